@@ -44,7 +44,7 @@ else:
         "providers.local": "LocalEmbedder",
         "providers.openai_api": "OpenAIEmbedder OpenAILLM",
         "providers.llm": "LLM",
-        "records": "Conflict Erased Hit Indexed Memory Page Saved Source",
+        "records": "Conflict Erased Hit Indexed Memory Page Saved Settings Source Statement",
         "records.connectors": "Imported SkippedRecord",
         "records.documents": "Context Problem",
         "records.graph": "CoMention Entity EntityConflict EntityMerge Graph Related Relation",

@@ -66,6 +66,8 @@ class AsyncOwnerMemory:
     index = _threaded(OwnerMemory.index)
     working_memory = _threaded(OwnerMemory.working_memory)
     set_working_memory = _threaded(OwnerMemory.set_working_memory)
+    settings = _threaded(OwnerMemory.settings)
+    set_settings = _threaded(OwnerMemory.set_settings)
     export = _threaded(OwnerMemory.export)
     restore = _threaded(OwnerMemory.restore)
     erase = _threaded(OwnerMemory.erase)

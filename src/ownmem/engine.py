@@ -3,7 +3,7 @@
 import os
 import re
 from pathlib import Path
-from typing import Final, Self
+from typing import Final, Self, get_args
 from uuid import UUID
 
 from ownmem import checks, limits
@@ -16,7 +16,7 @@ from ownmem.owner import SENTINEL_OWNER, Owner, owner_of_user, parse_owner_id
 from ownmem.providers.embedder import Embedder
 from ownmem.providers.llm import LLM
 from ownmem.providers.local import LocalEmbedder
-from ownmem.records import Progress
+from ownmem.records import OnConflict, Progress
 from ownmem.records.transfer import Copied
 from ownmem.records.upkeep import ReconcileRun, ReconcileSettings, Reembedded, Undone
 from ownmem.scope import Parts, Scope
@@ -143,12 +143,19 @@ def open(
     llm: LLM | None = None,
     identity_key: str | bytes | None = None,
     pool_size: int = limits.POOL_SIZE,
+    on_conflict: OnConflict = "hold",
+    distil_instructions: str | None = None,
 ) -> Engine:
     """Open the store in a folder or at a postgresql:// URL, creating it if it is new.
 
     `identity_key` is the secret that `engine.identities` hashes signals with.
     `pool_size` is the most connections that the engine holds to Postgres.
+    `on_conflict="latest"` settles sure conflicts in favour of the later memory, reversibly.
+    `distil_instructions` tell the language model what else to keep or leave out.
     """
+    checks.one_of(on_conflict, "on_conflict", get_args(OnConflict))
+    if distil_instructions is not None:
+        checks.text(distil_instructions, "distil_instructions", limits.QUERY_CHARS)
     key = None if identity_key is None else Key(identity_key)
     store = _store(location, checks.count(pool_size, "pool_size"))
     if key:
@@ -158,7 +165,9 @@ def open(
         except BaseException:
             store.close()
             raise
-    return Engine(Parts(store, embedder or LocalEmbedder(), llm), key)
+    return Engine(
+        Parts(store, embedder or LocalEmbedder(), llm, on_conflict, distil_instructions), key
+    )
 
 
 def _store(location: object, pool_size: int) -> Store:

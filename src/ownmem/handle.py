@@ -10,7 +10,7 @@ from ownmem.checks import Moment
 from ownmem.corpus.filters import Filters, Kinds, Where
 from ownmem.documents import contexts, syncing, workspace
 from ownmem.graph import doubts, merging, views
-from ownmem.memories import conversations, editing, lookup, saving, scratchpad
+from ownmem.memories import conversations, editing, lookup, saving, scratchpad, settings
 from ownmem.memories.editing import KEEP, Keep
 from ownmem.recall import brief, search
 from ownmem.records import (
@@ -24,6 +24,7 @@ from ownmem.records import (
     Page,
     Progress,
     Saved,
+    Settings,
 )
 from ownmem.records.documents import Context
 from ownmem.records.graph import Entity, EntityConflict, EntityMerge, Graph, Related
@@ -275,6 +276,14 @@ class OwnerMemory:
         return scratchpad.merge(self._scope, fields)
 
     # Account
+
+    def settings(self) -> Settings:
+        """The person's own settings."""
+        return settings.read(self._scope)
+
+    def set_settings(self, *, time_zone: str | Keep | None = KEEP) -> Settings:
+        """Change the given settings, and return them all. None clears one."""
+        return settings.change(self._scope, time_zone)
 
     def export(self, to: str | os.PathLike[str] | IO[bytes]) -> Exported:
         """Write all that is held about the person as one ZIP archive."""

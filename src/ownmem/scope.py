@@ -12,6 +12,7 @@ from ownmem.errors import ErasedError
 from ownmem.owner import Owner
 from ownmem.providers.embedder import Embedder
 from ownmem.providers.llm import LLM
+from ownmem.records import OnConflict
 from ownmem.store.base import Access, Nobody, Store, Transaction
 from ownmem.times import Clock, system_clock, to_micros
 
@@ -23,6 +24,8 @@ class Parts:
     store: Store
     embedder: Embedder
     llm: LLM | None = None
+    on_conflict: OnConflict = "hold"
+    instructions: str | None = None  # the host's own, for the model that distils facts
     clock: Clock = system_clock
     indexes: IndexCache = field(default_factory=IndexCache)
     visited: Visited = field(default_factory=Visited)

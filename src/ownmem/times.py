@@ -1,7 +1,7 @@
 """Times are aware datetimes at the API, and whole microseconds since 1970 UTC in a store."""
 
 from collections.abc import Callable
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime, timedelta, timezone
 from typing import Final
 
 Clock = Callable[[], datetime]
@@ -19,8 +19,10 @@ def to_micros(moment: datetime) -> int:
     return (moment - _EPOCH) // _MICROSECOND
 
 
-def from_micros(micros: int) -> datetime:
-    return _EPOCH + timedelta(microseconds=micros)
+def from_micros(micros: int, offset: int = 0) -> datetime:
+    """The moment as a clock shows it that is `offset` seconds east of UTC."""
+    moment = _EPOCH + timedelta(microseconds=micros)
+    return moment.astimezone(timezone(timedelta(seconds=offset))) if offset else moment
 
 
 def from_optional_micros(micros: int | None) -> datetime | None:

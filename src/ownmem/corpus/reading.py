@@ -30,6 +30,8 @@ class Version(NamedTuple):
     session_id: str | None
     role: str | None
     name: str | None
+    offset: int
+    valid_until: int | None
 
     @property
     def setting(self) -> str:
@@ -48,7 +50,7 @@ class Version(NamedTuple):
             content=self.content,
             kind=self.kind,
             metadata=json.loads(self.metadata),
-            at=from_micros(self.at),
+            at=from_micros(self.at, self.offset),
             expires_at=from_optional_micros(self.expires_at),
             session_id=self.session_id,
             role=self.role,
@@ -57,6 +59,7 @@ class Version(NamedTuple):
             recorded_at=from_micros(self.recorded_at),
             superseded_at=from_optional_micros(self.retired_at),
             source_turns=source_turns,
+            valid_until=from_optional_micros(self.valid_until),
         )
 
     def successor(self) -> Draft:
@@ -66,6 +69,7 @@ class Version(NamedTuple):
             kind=self.kind,
             metadata=json.loads(self.metadata),
             at=self.at,
+            offset=self.offset,
             expires_at=self.expires_at,
             id=self.id,
             number=self.number + 1,
@@ -76,7 +80,8 @@ class Version(NamedTuple):
 
 _SELECT: Final = """
 SELECT v.seq, v.number, v.content, v.kind, v.metadata, v.digest, v.at, v.expires_at,
-       v.recorded_at, v.retired_at, i.id, i.seq, i.session_id, i.role, i.name"""
+       v.recorded_at, v.retired_at, i.id, i.seq, i.session_id, i.role, i.name,
+       v.at_offset, v.valid_until"""
 _FROM_VERSIONS: Final = f"""{_SELECT}
 FROM versions v CROSS JOIN items i ON (i.owner_id = :owner AND i.id = v.item_id)
 WHERE v.owner_id = :owner AND """

@@ -5,7 +5,7 @@ from typing import Literal
 
 from ownmem.store.base import Transaction
 
-Task = Literal["distil", "judge", "extract"]
+Task = Literal["distil", "judge", "extract", "read"]
 
 
 def queue(tx: Transaction, task: Task, version_seqs: Iterable[int]) -> None:

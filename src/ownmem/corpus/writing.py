@@ -40,6 +40,7 @@ class Draft:
     kind: str
     metadata: dict[str, Any] = field(default_factory=dict)
     at: int | None = None
+    offset: int = 0  # of `at`, in seconds east of UTC
     expires_at: int | None = None
     id: str = field(default_factory=new_id)
     number: int = 1
@@ -123,13 +124,16 @@ def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:
     )
 
 
-def retire(tx: Transaction, version_seqs: list[int], at: int | None) -> None:
+def retire(
+    tx: Transaction, version_seqs: list[int], at: int | None, valid_until: int | None = None
+) -> None:
     """Mark versions as no longer current, or with `at=None` as current again."""
     if version_seqs:
         tx.run(
-            "UPDATE versions SET retired_at = :at, retired_seq = :seq "
+            "UPDATE versions SET retired_at = :at, retired_seq = :seq, valid_until = :until "
             "WHERE owner_id = :owner AND seq IN :seqs",
             at=at,
+            until=valid_until,
             seq=tx.take_seqs()[0],
             seqs=version_seqs,
         )
@@ -171,6 +175,7 @@ def _version_row(draft: Draft, now: int) -> dict[str, object]:
         "metadata": json.dumps(draft.metadata, ensure_ascii=False),
         "digest": draft.digest,
         "at": now if draft.at is None else draft.at,
+        "at_offset": draft.offset,
         "expires_at": draft.expires_at,
         "recorded_at": now if draft.recorded_at is None else draft.recorded_at,
     }

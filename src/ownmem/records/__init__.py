@@ -1,4 +1,7 @@
-"""What the public API returns: frozen dataclasses, with times in UTC."""
+"""What the public API returns: frozen dataclasses, with times in UTC.
+
+Only `at` keeps the offset that it came with.
+"""
 
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
@@ -8,6 +11,7 @@ from typing import Any, Final, Literal
 Kind = Literal["fact", "preference", "episode", "procedure"]
 Outcome = Literal["added", "duplicate", "versioned", "conflict"]
 Action = Literal["keep_new", "keep_existing", "keep_both", "merge"]
+OnConflict = Literal["hold", "latest"]
 Progress = Callable[[int, int], object]  # called with how much is done, and the total
 
 ACTIONS: Final = ("keep_new", "keep_existing", "keep_both", "merge")
@@ -43,6 +47,7 @@ class Memory:
     recorded_at: datetime
     superseded_at: datetime | None
     source_turns: tuple[str, ...] = ()  # the turns that a fact was distilled from
+    valid_until: datetime | None = None  # the `at` of the later memory that replaced it
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,6 +93,26 @@ class Hit:
     explain: dict[str, float]
     conflict_ids: tuple[str, ...] = ()  # open conflicts that dispute it
     source_turns: tuple[str, ...] = ()
+    excerpt: str = ""  # the span of `content` that matters to the query
+    valid_until: datetime | None = None  # the `at` of what replaced it
+
+
+@dataclass(frozen=True, slots=True)
+class Statement:
+    """Something lasting about the person, in their own words."""
+
+    id: str
+    content: str
+    topic: str
+    at: datetime
+    source_id: str  # the turn, memory or passage of MEMORY.md that holds it
+
+
+@dataclass(frozen=True, slots=True)
+class Settings:
+    """One person's settings."""
+
+    time_zone: str | None = None  # an IANA name, such as "America/Sao_Paulo"
 
 
 @dataclass(frozen=True, slots=True)

@@ -28,7 +28,7 @@ Vectors = NDArray[np.float32]
 Access = Literal["read", "write", "create"]  # only "create" registers an unknown owner
 
 CLOSED: Final = "The engine is closed. Open a new one with ownmem.open()."
-ACCOUNT_COLUMNS: Final = "incarnation, fingerprint, reembedding_to, seq, removed_seq"
+ACCOUNT_COLUMNS: Final = "incarnation, fingerprint, reembedding_to, seq, removed_seq, settings"
 
 
 @dataclass(slots=True)
@@ -40,6 +40,7 @@ class Account:
     reembedding_to: str | None = None
     seq: int = 0
     removed_seq: int = 0
+    settings: str | None = None
 
 
 class Sql(ABC):

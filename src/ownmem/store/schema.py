@@ -27,7 +27,8 @@ MIGRATIONS: Final = [
     Migration(
         engine=_scripts("001_engine", "001_identity"),
         person=_scripts("001_corpus", "001_beliefs", "001_documents", "001_graph", "001_transfer"),
-    )
+    ),
+    Migration(engine="", person=_scripts("002_profile")),
 ]
 
 

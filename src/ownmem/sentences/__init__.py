@@ -1,0 +1,1 @@
+"""What one sentence says about a person. The profile and the judge both read it this way."""

@@ -1,0 +1,33 @@
+ALTER TABLE accounts ADD COLUMN settings TEXT;  -- JSON, of those that the person has set
+ALTER TABLE versions ADD COLUMN at_offset INTEGER NOT NULL DEFAULT 0;  -- seconds east of UTC
+ALTER TABLE versions ADD COLUMN valid_until BIGINT;  -- the `at` of what replaced it
+
+-- A sentence or clause of the person's own, as the sentence model read it.
+CREATE TABLE sentences (
+    owner_id {uuid} NOT NULL,
+    seq BIGINT NOT NULL,
+    version_seq BIGINT NOT NULL,
+    start INTEGER NOT NULL,
+    stop INTEGER NOT NULL,
+    wording BIGINT NOT NULL,  -- a hash of its words
+    subject INTEGER NOT NULL,  -- a position in SUBJECTS
+    lasting INTEGER NOT NULL,  -- how likely it is to last, in thousandths
+    certainty INTEGER NOT NULL,  -- of the subject, in thousandths
+    marks INTEGER NOT NULL,
+    embedding {vector},  -- NULL if it is that of the version's only chunk
+    PRIMARY KEY (owner_id, seq),
+    FOREIGN KEY (owner_id, version_seq) REFERENCES versions (owner_id, seq) ON DELETE CASCADE
+);
+CREATE INDEX sentences_by_version ON sentences (owner_id, version_seq);
+
+-- Statements that the person has called wrong. They go with their source.
+CREATE TABLE dismissals (
+    owner_id {uuid} NOT NULL,
+    item_id TEXT NOT NULL,
+    wording BIGINT NOT NULL,
+    PRIMARY KEY (owner_id, item_id, wording),
+    FOREIGN KEY (owner_id, item_id) REFERENCES items (owner_id, id) ON DELETE CASCADE
+) {clustered};
+
+-- What was stored before there were sentences is read at its person's next call.
+INSERT INTO todo (owner_id, task, version_seq) SELECT owner_id, 'read', seq FROM versions;
