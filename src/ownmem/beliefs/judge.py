@@ -11,6 +11,7 @@ Relation = Literal["same", "conflict", "coexist"]
 class Verdict:
     relation: Relation
     reason: str = ""
+    is_sure: bool = True  # of a conflict: retiring the earlier memory unreviewed is safe
 
 
 RELATIONS: Final[tuple[Relation, ...]] = ("same", "conflict", "coexist")
