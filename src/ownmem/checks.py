@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -73,6 +73,13 @@ def moment(value: object, what: str) -> int | None:
         f"{what} must be a time with a time zone: an aware datetime, or ISO 8601 text such as "
         "2025-03-01T09:30:00Z."
     )
+
+
+def offset(value: object) -> int:
+    """Seconds east of UTC, of what `moment` accepts. RFC 3339 can only write whole minutes."""
+    parsed = datetime.fromisoformat(value) if isinstance(value, str) else value
+    east = parsed.utcoffset() if isinstance(parsed, datetime) else None
+    return int(east.total_seconds()) if east and not east % timedelta(minutes=1) else 0
 
 
 def batch(values: Iterable[T], what: str) -> list[T]:

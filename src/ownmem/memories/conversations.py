@@ -93,6 +93,7 @@ def turn_of(message: object, session_id: str | None) -> Draft | None:
         kind="episode",
         metadata=checks.metadata(message.get("metadata")),
         at=checks.moment(message.get("at"), "at"),
+        offset=checks.offset(message.get("at")),
         session_id=session_id,
         role=role,
         name=checks.optional_name(message.get("name") or None, "name"),

@@ -29,6 +29,7 @@ def draft(
         kind=checks.one_of(kind, "kind", KINDS),
         metadata=checks.metadata(metadata),
         at=checks.moment(at, "at"),
+        offset=checks.offset(at),
         expires_at=checks.moment(expires_at, "expires_at"),
     )
 
