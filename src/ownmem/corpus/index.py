@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 
 from ownmem import limits
 from ownmem.corpus import space
+from ownmem.corpus.traits import is_assistant
 from ownmem.records import ALL_KINDS
 from ownmem.store.base import Account, Row, Transaction, Vectors
 
@@ -19,7 +20,9 @@ Ints = NDArray[np.int64]
 Mask = NDArray[np.bool_]
 
 NEVER: Final = np.iinfo(np.int64).max
-NONE: Final = -1  # the session or speaker of what has none
+NONE: Final = -1  # the session, speaker or voice of what has none
+USER: Final = 0
+ASSISTANT: Final = 1
 _LOAD_ROWS: Final = 8192
 _SPARE_ROWS: Final = 1.1  # room to append vectors without copying them
 _DERIVED_BYTES: Final = 192  # for each chunk, what ranking computes once and keeps
@@ -55,7 +58,7 @@ class Index:
     """Each column has a value for each chunk, in the order of the chunks' `seq`."""
 
     account: Account = field(default_factory=Account)
-    table: Ints = field(default_factory=lambda: np.empty((12, 0), np.int64))
+    table: Ints = field(default_factory=lambda: np.empty((13, 0), np.int64))
     # Longer than the table, and None for a person with too many vectors to hold.
     buffer: Vectors | None = field(default_factory=lambda: np.empty((0, 0), np.float32))
     width: int = 0
@@ -75,6 +78,7 @@ class Index:
     kind = _Column(9)  # a position in ALL_KINDS
     session = _Column(10)  # every turn has one, shared by those sent with no session id
     speaker = _Column(11)
+    voice = _Column(12)  # USER or ASSISTANT
 
     def __len__(self) -> int:
         return int(self.table.shape[1])
@@ -197,6 +201,7 @@ def _numbers(row: Row, sessions: dict[str | None, int], speakers: dict[str, int]
         ALL_KINDS.index(kind),
         NONE if role is None else sessions.setdefault(session_id, len(sessions)),
         NONE if role is None or name is None else speakers.setdefault(name, len(speakers)),
+        NONE if role is None else ASSISTANT if is_assistant(role) else USER,
     )
 
 

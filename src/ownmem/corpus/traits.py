@@ -17,3 +17,12 @@ _TIME_WORDS: Final = re.compile(
 def traits(text: str) -> int:
     asks = "?" in text or "\N{FULLWIDTH QUESTION MARK}" in text
     return ASKS * asks | TELLS_TIME * bool(_TIME_WORDS.search(text.lower()))
+
+
+def is_assistant(role: str) -> bool:
+    return role.lower() in ("assistant", "ai", "model", "bot", "chatbot", "agent")
+
+
+def is_user(role: str) -> bool:
+    """Any other role, such as a name, may be somebody else: its words never enter the profile."""
+    return role.lower() in ("user", "human")
