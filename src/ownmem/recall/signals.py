@@ -2,15 +2,15 @@
 
 import math
 import re
-from dataclasses import dataclass
 from typing import Final
 
 import numpy as np
 
 from ownmem.corpus.index import Index, Mask
-from ownmem.corpus.terms import fold
 from ownmem.recall import dates
+from ownmem.recall.candidates import Candidates
 from ownmem.recall.keywords import Keywords
+from ownmem.recall.query import Query
 from ownmem.recall.threads import Threads, threads_of
 from ownmem.recall.weights import WEIGHTS
 from ownmem.store.base import Vectors
@@ -27,16 +27,8 @@ _MOST_YEARS: Final = 30
 _ASKS_WHEN: Final = re.compile(r"\b(when|how long|(what|which) (year|month|week|day|date|time))\b")
 
 
-@dataclass(frozen=True, slots=True)
-class Query:
-    text: str
-    terms: list[str]
-    now: int
-
-
-def signals(
-    index: Index, query: Query, cosines: Vectors, keywords: Keywords, allowed: Mask
-) -> dict[str, Vectors]:
+def signals(index: Index, query: Query, among: Candidates) -> dict[str, Vectors]:
+    cosines, keywords, allowed = among.cosines, among.keywords, among.allowed
     threads = threads_of(index)
     meaning, average = _meaning(cosines, allowed)
     scale = 1 / max(float(keywords.scores.max()), _FULL_COVERAGE * keywords.weight, 1e-9)
@@ -53,13 +45,14 @@ def signals(
     }
     if (others := _other_speakers(index, threads, query)) is not None:
         found["speaker"] = np.float32(-WEIGHTS.other_speaker) * others
-    folded = fold(query.text)
-    if (named := _in_named_period(index, folded, query.now)) is not None:
+    if (named := _in_named_period(index, query.folded, query.now)) is not None:
         # In proportion to the match, so that a date alone does not bury what is relevant.
         # The cosine counts too: among memories that all match, some are below the average.
         found["date"] = WEIGHTS.date * named * np.minimum(np.maximum(conversation, cosines), 1)
-    if _ASKS_WHEN.search(folded):
+    if _ASKS_WHEN.search(query.folded):
         found["when"] = np.float32(-WEIGHTS.when) * (threads.is_turn & ~threads.tells_time)
+    if among.entities is not None:
+        found["entity"] = among.entities
     return found
 
 

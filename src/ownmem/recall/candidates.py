@@ -1,0 +1,47 @@
+"""The chunks that may be returned, and how each matches the query by itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ownmem.corpus.filters import Filters
+from ownmem.corpus.index import NONE, Index, Mask
+from ownmem.recall import entities, keywords
+from ownmem.recall.keywords import Keywords
+from ownmem.recall.query import Query
+from ownmem.records import ALL_KINDS
+from ownmem.store.base import Transaction, Vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Candidates:
+    """Each array has a value for every row of the index, allowed or not."""
+
+    allowed: Mask
+    cosines: Vectors
+    keywords: Keywords
+    entities: Vectors | None
+
+
+def allowed_rows(tx: Transaction, index: Index, filters: Filters, now: int) -> Mask:
+    allowed = index.live(now, filters.as_of)
+    if filters.kinds is not None:
+        allowed &= np.array([kind in filters.kinds for kind in ALL_KINDS])[index.kind]
+    if filters.session_id is not None:
+        allowed &= index.session == index.sessions.get(filters.session_id, NONE - 1)
+    if filters.since is not None:
+        allowed &= index.at >= filters.since
+    if filters.until is not None:
+        allowed &= index.at <= filters.until
+    if filters.labels:
+        allowed &= np.isin(index.version_seq, filters.labelled(tx))
+    return allowed
+
+
+def candidates(tx: Transaction, index: Index, query: Query, allowed: Mask) -> Candidates:
+    return Candidates(
+        allowed=allowed,
+        cosines=index.cosines(tx, query.vector),
+        keywords=keywords.search(tx, index, query.terms, allowed),
+        entities=entities.lift(tx, index, query.text, allowed),
+    )
