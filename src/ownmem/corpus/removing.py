@@ -1,22 +1,78 @@
 """Deleting from the corpus. Foreign keys take most of what was derived, and this the rest."""
 
-from ownmem.corpus import names
+from dataclasses import dataclass
+
+from ownmem.corpus import names, reading, sources, todo, writing
+from ownmem.corpus.reading import Version
+from ownmem.corpus.sources import Loss
 from ownmem.store.base import Transaction
 
 
+@dataclass(frozen=True, slots=True)
+class Removal:
+    doomed: set[str]
+    heirs: list[Version]  # folded twins that take the place of a fact whose turns are gone
+    loss: Loss
+
+
 def remove(tx: Transaction, item_ids: list[str]) -> None:
-    """Delete items with their versions, the facts distilled from them and their absorbed twins."""
-    doomed = set(item_ids)
-    while item_ids:
-        derived = tx.column(
-            "SELECT item_id FROM origins WHERE owner_id = :owner AND turn_id IN :ids UNION "
-            "SELECT id FROM items WHERE owner_id = :owner AND absorbed_by IN :ids",
-            ids=item_ids,
+    """Delete items with their versions, their absorbed twins and the facts that rest on them."""
+    carry_out(tx, plan(tx, item_ids))
+
+
+def withdraw(tx: Transaction, turn: Version, rewording: str) -> None:
+    """Take back what was distilled from a turn that is being reworded."""
+    carry_out(tx, _plan(tx, [], sources.loss(tx, [turn], rewording)))
+    # No undo may bring such a fact back: to the journal, the old wording is a deleted turn.
+    tx.run(
+        "UPDATE journal SET steps = replace(steps, :id, :nobody) "
+        "WHERE owner_id = :owner AND steps LIKE :naming",
+        id=turn.id,
+        nobody=writing.new_id(),
+        naming=f"%{turn.id}%",
+    )
+
+
+def plan(tx: Transaction, item_ids: list[str]) -> Removal:
+    """What `remove` would do."""
+    are_turns = "i.id IN :ids AND i.role IS NOT NULL ORDER BY v.number"
+    turns = reading.versions_of_items(tx, are_turns, ids=item_ids) if item_ids else []
+    latest = {turn.id: turn for turn in turns}
+    return _plan(tx, item_ids, sources.loss(tx, list(latest.values())))
+
+
+def _plan(tx: Transaction, item_ids: list[str], loss: Loss) -> Removal:
+    asked = set(item_ids)
+    doomed = asked | {fact.id for fact in loss.facts}
+    current = [fact.id for fact in loss.facts if fact.retired_at is None and fact.id not in asked]
+    heirs = set(_twins(tx, current)) - doomed
+    newest = set(doomed)
+    while newest := set(_twins(tx, list(newest))) - doomed - heirs:
+        doomed |= newest
+    return Removal(doomed, list(reading.latest_of(tx, list(heirs)).values()), loss)
+
+
+def _twins(tx: Transaction, item_ids: list[str]) -> list[str]:
+    query = "SELECT id FROM items WHERE owner_id = :owner AND absorbed_by IN :ids"
+    return tx.column(query, ids=item_ids) if item_ids else []
+
+
+def carry_out(tx: Transaction, removal: Removal) -> None:
+    for fact_id, turn_ids in removal.loss.links.items():
+        tx.run(
+            "DELETE FROM origins WHERE owner_id = :owner AND item_id = :id AND turn_id IN :turns",
+            id=fact_id,
+            turns=turn_ids,
         )
-        item_ids = [each for each in derived if each not in doomed]
-        doomed.update(item_ids)
-    if doomed:
-        tx.run("DELETE FROM items WHERE owner_id = :owner AND id IN :ids", ids=list(doomed))
+    todo.requeue(tx, "distil", removal.loss.unread)
+    if removal.heirs:
+        writing.retire(tx, [heir.seq for heir in removal.heirs], None)
+        tx.run(
+            "UPDATE items SET absorbed_by = NULL WHERE owner_id = :owner AND id IN :ids",
+            ids=[heir.id for heir in removal.heirs],
+        )
+    if removal.doomed:
+        tx.run("DELETE FROM items WHERE owner_id = :owner AND id IN :ids", ids=list(removal.doomed))
         _tidy(tx)
 
 

@@ -13,6 +13,12 @@ def queue(tx: Transaction, task: Task, version_seqs: Iterable[int]) -> None:
     tx.insert("todo", [{"task": task, "version_seq": seq} for seq in version_seqs])
 
 
+def requeue(tx: Transaction, task: Task, version_seqs: Iterable[int]) -> None:
+    """Add versions, some of which may be waiting already."""
+    if seqs := set(version_seqs):
+        queue(tx, task, sorted(seqs.difference(waiting(tx, task))))
+
+
 def waiting(tx: Transaction, task: Task) -> list[int]:
     return tx.column(
         "SELECT version_seq FROM todo WHERE owner_id = :owner AND task = :task "

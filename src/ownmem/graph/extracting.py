@@ -5,7 +5,7 @@ from typing import Final
 
 from ownmem.corpus import names, todo, writing
 from ownmem.corpus.names import Spelling, Spellings
-from ownmem.corpus.reading import Version
+from ownmem.corpus.reading import LIVE, Version
 from ownmem.graph import merging, pairs
 from ownmem.graph.census import UNTYPED
 from ownmem.graph.extractor import SELF, Extraction, Extractor, Text
@@ -23,22 +23,30 @@ def extract(scope: Scope, versions: list[Version]) -> int:
     """Do the task "extract" for these versions, and return how many were still waiting."""
     from ownmem.graph.rules import RulesExtractor  # its patterns are slow to compile
 
-    llm = scope.parts.llm
-    extractor: Extractor = RulesExtractor() if llm is None else LLMExtractor(llm)
-    found = extractor.extract([Text(v.content, v.speaker, v.role) for v in versions])
+    llm, now = scope.parts.llm, scope.now()
+    # What is superseded or expired never goes to a model. It may come back, so the rules read it.
+    sent = [version for version in versions if llm is not None and version.is_live(now)]
+    found = {} if llm is None else _read(LLMExtractor(llm), sent)
+    found |= _read(RulesExtractor(), [version for version in versions if version.seq not in found])
     with scope.write() as tx:
         waiting = todo.take(tx, "extract", [version.seq for version in versions])
         if waiting:
-            results = zip(versions, found, strict=True)
-            _store(tx, {v.seq: each for v, each in results if v.seq in waiting}, scope.now())
+            _store(tx, {seq: found[seq] for seq in sorted(waiting)}, scope.now())
         return len(waiting)
 
 
 def requeue(scope: Scope) -> None:
     """Have everything extracted again. The graph stands until each version's turn comes."""
+    query = "SELECT v.seq FROM versions v WHERE v.owner_id = :owner"
+    if scope.parts.llm is not None:
+        query += f" AND {LIVE}"  # the others keep what the model once found in them
     with scope.write() as tx:
-        seqs = tx.column("SELECT seq FROM versions WHERE owner_id = :owner")
-        todo.queue(tx, "extract", sorted(set(seqs).difference(todo.waiting(tx, "extract"))))
+        todo.requeue(tx, "extract", tx.column(query, now=scope.now()))
+
+
+def _read(extractor: Extractor, versions: list[Version]) -> dict[int, Extraction]:
+    found = extractor.extract([Text(v.content, v.speaker, v.role) for v in versions])
+    return {version.seq: each for version, each in zip(versions, found, strict=True)}
 
 
 def _store(tx: Transaction, found: dict[int, Extraction], now: int) -> None:

@@ -1,6 +1,8 @@
 """Updating and deleting a memory."""
 
+import json
 import logging
+from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
 from typing import Any, Final
@@ -8,9 +10,10 @@ from typing import Any, Final
 from ownmem import checks
 from ownmem.beliefs import assessing, conflicts
 from ownmem.beliefs.assessing import Assessment
-from ownmem.corpus import reading, removing, todo, writing
+from ownmem.corpus import reading, removing, sources, todo, writing
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
+from ownmem.errors import NotFoundError
 from ownmem.memories.lookup import require
 from ownmem.records import KINDS, Memory
 from ownmem.scope import Scope
@@ -63,7 +66,11 @@ def update(
             ):
                 new.chunks, new.fingerprint = prepared.chunks, prepared.fingerprint
                 _supersede(tx, current, new, assessment, scope.now())
-                return reading.memories(tx, [require(tx, memory_id)])[0]
+                [updated] = reading.memories(tx, [require(tx, memory_id)])
+                break
+    if current.role is not None and metadata is not None:
+        _relabel_facts(scope, current)
+    return updated
 
 
 def delete(scope: Scope, memory_id: str) -> None:
@@ -92,6 +99,7 @@ def _supersede(
     else:
         writing.retire(tx, [current.seq], now)
     writing.add(tx, [new], now)
+    _settle_sources(tx, current, new, now)
     is_owed = bool(todo.take(tx, "judge", [current.seq]))
     if assessment is not None:
         conflicts.revise(tx, new.id, assessment.reasons(tx, now), now)
@@ -99,3 +107,31 @@ def _supersede(
             log.warning("An update is not yet checked for conflicts. %s", assessment.failure)
     if is_owed:
         todo.queue(tx, "judge", [new.seq])
+
+
+def _settle_sources(tx: Transaction, current: Version, new: Draft, now: int) -> None:
+    is_reworded = new.content != current.content
+    if current.role is None:
+        if is_reworded:
+            writing.disown(tx, [new.id])
+        return
+    was_waiting = todo.take(tx, "distil", [current.seq])
+    if is_reworded:
+        removing.withdraw(tx, current, new.content)
+    elif current.is_live(now) and not was_waiting:
+        todo.take(tx, "distil", [new.seq])  # the model has read these words
+
+
+def _relabel_facts(scope: Scope, before: Version) -> None:
+    """Pass a turn's new metadata on to its facts, beside any that they were given by hand."""
+    with scope.read() as tx:
+        facts = sources.facts_beside(tx, [before])
+    for fact, turns in facts.items():
+        old = sources.metadata([before if turn.id == before.id else turn for turn in turns])
+        new = sources.metadata(turns)
+        if new != old and fact.is_live(scope.now()):
+            by_hand = dict(
+                each for each in json.loads(fact.metadata).items() if each not in old.items()
+            )
+            with suppress(NotFoundError):
+                update(scope, fact.id, None, None, new | by_hand, KEEP)

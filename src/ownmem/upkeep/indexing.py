@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from typing import Final
 
 from ownmem.beliefs import assessing, reviewing
@@ -15,6 +16,7 @@ from ownmem.memories import distilling
 from ownmem.providers.llm import BadReplyError
 from ownmem.records import Indexed, Progress
 from ownmem.scope import Scope
+from ownmem.upkeep import lease
 
 _READ_AT_ONCE: Final = 200
 _PROMPT_TEXTS: Final = 20
@@ -27,10 +29,14 @@ def index(scope: Scope, *, rebuild: bool, progress: Progress | None) -> Indexed:
     if rebuild:
         extracting.requeue(scope)
     run = _Run(scope, progress)
-    if (llm := scope.parts.llm) is not None:
-        run.work("distil", lambda batch: distilling.distil(scope, llm, batch))
-    run.work("judge", lambda batch: _judge(scope, batch))
-    run.work("extract", lambda batch: extracting.extract(scope, batch))
+    llm = scope.parts.llm
+    if run.left():
+        # Calls at once take turns, so that the model is asked each question once.
+        with nullcontext() if llm is None else lease.held(scope):
+            if llm is not None:
+                run.work("distil", lambda batch: distilling.distil(scope, llm, batch))
+            run.work("judge", lambda batch: _judge(scope, batch))
+            run.work("extract", lambda batch: extracting.extract(scope, batch))
     return Indexed(
         files=synced.changed,
         items=run.results["extract"],
@@ -80,9 +86,14 @@ class _Run:
                 found = reading.by_seq(tx, waiting[start : start + _READ_AT_ONCE])
             versions = [found[seq] for seq in sorted(found)]
             if self._scope.parts.llm is not None:
-                yield from _prompts(versions, task)
+                yield from filter(None, map(self._afresh, _prompts(versions, task)))
             elif versions:
                 yield versions
+
+    def _afresh(self, batch: list[Version]) -> list[Version]:
+        """Texts may have been edited or deleted while the model answered earlier prompts."""
+        with self._scope.read() as tx:
+            return sorted(reading.by_seq(tx, [version.seq for version in batch]).values())
 
 
 def _prompts(versions: list[Version], task: Task) -> Iterator[list[Version]]:

@@ -57,9 +57,9 @@ def _reconcile(
 ) -> None:
     gone: set[str] = set()
     if settings.purge_expired:
-        expired, distilled = _purge(scope, dry_run=report.dry_run)
+        expired, touched = _purge(scope, dry_run=report.dry_run)
         totals["purged"] += len(expired)
-        gone.update(distilled)
+        gone.update(touched)
     if not (settings.fold_duplicates or settings.find_conflicts):
         return
     # All is planned before anything changes, so that a dry run sees what a real one does.
@@ -83,9 +83,11 @@ def _plan(scope: Scope, settings: ReconcileSettings, gone: set[str]) -> Iterator
     with scope.search() as (_, index):
         seqs = sorted(set(index.version_seq[neighbours.believed(index, scope.now())].tolist()))
     survivors: dict[str, Belief] = {}
-    for start in range(0, len(seqs), _STEP):
+    # A model is slow, and must not be sent what was edited while it answered.
+    step = _STEP if scope.parts.llm is None else 1
+    for start in range(0, len(seqs), step):
         with scope.read() as tx:
-            versions = sorted(reading.by_seq(tx, seqs[start : start + _STEP]).values())
+            versions = sorted(reading.by_seq(tx, seqs[start : start + step]).values())
         judge = assessing.judge_for(scope.parts.llm)
         for finding in reviewing.review(scope, judge, versions, fold=settings.fold_duplicates):
             existing, new = finding.existing, finding.new
@@ -98,8 +100,8 @@ def _plan(scope: Scope, settings: ReconcileSettings, gone: set[str]) -> Iterator
                 yield finding
 
 
-def _purge(scope: Scope, *, dry_run: bool) -> tuple[list[str], list[str]]:
-    """The ids of what has expired, and of the distilled facts that go with it."""
+def _purge(scope: Scope, *, dry_run: bool) -> tuple[list[str], set[str]]:
+    """The ids of what has expired, and of all that its purge deletes or brings back."""
     with scope.read() if dry_run else scope.write() as tx:
         expired = tx.column(
             "SELECT item_id FROM versions WHERE owner_id = :owner AND expires_at <= :now",
@@ -108,12 +110,10 @@ def _purge(scope: Scope, *, dry_run: bool) -> tuple[list[str], list[str]]:
         # An update may have lifted the expiry since.
         latest = reading.latest_of(tx, expired).values()
         ids = [v.id for v in latest if v.expires_at is not None and v.expires_at <= scope.now()]
-        distilled = tx.column(
-            "SELECT item_id FROM origins WHERE owner_id = :owner AND turn_id IN :ids", ids=ids
-        )
+        removal = removing.plan(tx, ids)
         if not dry_run:
-            removing.remove(tx, ids)
-    return ids, distilled
+            removing.carry_out(tx, removal)
+    return ids, removal.doomed | {heir.id for heir in removal.heirs}
 
 
 def _undo(scope: Scope, run_id: str) -> Counter[bool]:
