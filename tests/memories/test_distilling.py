@@ -7,6 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import ownmem
+from ownmem.client import settings
+from ownmem.daemon.opening import open_engine
 from ownmem.upkeep import lease
 from tests.support.openai_server import OpenAIServer
 
@@ -100,6 +102,18 @@ def test_a_prompt_has_the_live_turns_before_and_the_hosts_instructions(mem, mode
     assert texts(prompt["turns"]) == ["I am a surgeon"]
     assert "Leave out money." in prompt["system"]
     assert not any("Leave out money." in each["system"] for each in model.asked("texts"))
+
+
+def test_the_daemons_settings_can_hold_the_instructions(tmp_path, model):
+    (tmp_path / "config.env").write_text('OWNMEM_DISTIL_INSTRUCTIONS="No money.\nNo health."\n')
+    with OpenAIServer() as server:
+        server.chat = model
+        variables = {"HOME": str(tmp_path), "LLM_MODEL": "chat", "LLM_URL": server.url}
+        given = settings.load({f"OWNMEM_{name}": value for name, value in variables.items()})
+        with open_engine(given) as engine:
+            say(engine.for_user("maya"), "chat", "Hello")
+            engine.for_user("maya").index()
+    assert "No money.\nNo health." in model.asked("turns")[0]["system"]
 
 
 @pytest.mark.parametrize(("length", "shown"), [(10, 20), (1_500, 8)])

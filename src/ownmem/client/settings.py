@@ -29,6 +29,7 @@ class Settings:
     llm_model: str | None = None
     llm_url: str | None = None
     llm_key: str | None = field(default=None, repr=False)
+    distil_instructions: str | None = None
 
     @property
     def url(self) -> str:

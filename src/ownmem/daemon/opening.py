@@ -16,6 +16,7 @@ def open_engine(settings: Settings) -> engine.Engine:
         settings.database_url or settings.home,
         embedder=_embedder(settings),
         llm=_llm(settings),
+        distil_instructions=settings.distil_instructions,
         pool_size=settings.pool_size,
     )
 
