@@ -8,23 +8,22 @@ from functools import cached_property
 from typing import Any, Final
 
 import numpy as np
-from numpy.typing import NDArray
 
 from ownmem import limits
 from ownmem.corpus import space
+from ownmem.corpus.columns import Column, Ints, Mask, with_room
+from ownmem.corpus.sentence_index import Sentences
 from ownmem.corpus.traits import is_assistant
 from ownmem.records import ALL_KINDS
 from ownmem.store.base import Account, Row, Transaction, Vectors
 
-Ints = NDArray[np.int64]
-Mask = NDArray[np.bool_]
+__all__ = ["ASSISTANT", "NEVER", "NONE", "USER", "Index", "Ints", "Mask"]
 
 NEVER: Final = np.iinfo(np.int64).max
 NONE: Final = -1  # the session, speaker or voice of what has none
 USER: Final = 0
 ASSISTANT: Final = 1
 _LOAD_ROWS: Final = 8192
-_SPARE_ROWS: Final = 1.1  # room to append vectors without copying them
 _DERIVED_BYTES: Final = 192  # for each chunk, what ranking computes once and keeps
 
 _NEW_CHUNKS: Final = f"""
@@ -40,19 +39,6 @@ _NUMBERS: Final = 9  # the leading columns of that query, which are stored as th
 _RETIRED_AT: Final = 7
 
 
-class _Column:
-    def __init__(self, position: int) -> None:
-        self._position = position
-
-    def __set_name__(self, _owner: type, name: str) -> None:
-        self._name = name
-
-    def __get__(self, index: "Index", _owner: type) -> Ints:
-        column: Ints = index.table[self._position]
-        vars(index)[self._name] = column  # found there from now on
-        return column
-
-
 @dataclass(frozen=True)
 class Index:
     """Each column has a value for each chunk, in the order of the chunks' `seq`."""
@@ -64,21 +50,22 @@ class Index:
     width: int = 0
     sessions: dict[str | None, int] = field(default_factory=dict)
     speakers: dict[str, int] = field(default_factory=dict)
+    sentences: Sentences = field(default_factory=Sentences)
     derived: dict[str, Any] = field(default_factory=dict, init=False)
 
-    chunk_seq = _Column(0)
-    version_seq = _Column(1)
-    item_seq = _Column(2)
-    terms = _Column(3)
-    traits = _Column(4)
-    at = _Column(5)
-    recorded_at = _Column(6)
-    retired_at = _Column(_RETIRED_AT)
-    expires_at = _Column(8)
-    kind = _Column(9)  # a position in ALL_KINDS
-    session = _Column(10)  # every turn has one, shared by those sent with no session id
-    speaker = _Column(11)
-    voice = _Column(12)  # USER or ASSISTANT
+    chunk_seq = Column(0)
+    version_seq = Column(1)
+    item_seq = Column(2)
+    terms = Column(3)
+    traits = Column(4)
+    at = Column(5)
+    recorded_at = Column(6)
+    retired_at = Column(_RETIRED_AT)
+    expires_at = Column(8)
+    kind = Column(9)  # a position in ALL_KINDS
+    session = Column(10)  # every turn has one, shared by those sent with no session id
+    speaker = Column(11)
+    voice = Column(12)  # USER or ASSISTANT
 
     def __len__(self) -> int:
         return int(self.table.shape[1])
@@ -86,7 +73,7 @@ class Index:
     @property
     def nbytes(self) -> int:
         vectors = 0 if self.buffer is None else self.buffer.nbytes
-        return vectors + self.table.nbytes + _DERIVED_BYTES * len(self)
+        return vectors + self.table.nbytes + self.sentences.nbytes + _DERIVED_BYTES * len(self)
 
     @cached_property
     def _current(self) -> Mask:
@@ -129,7 +116,9 @@ class Index:
             if seen.removed_seq != account.removed_seq:
                 index = index._without_removed(tx)
             index = index._with_retirements(tx)
-        return index._with_new_chunks(tx)
+        after, sentences = index.account.seq, index.sentences
+        index = index._with_new_chunks(tx)
+        return replace(index, sentences=sentences.caught_up(tx, after, index.chunk_seq))
 
     def _without_removed(self, tx: Transaction) -> "Index":
         if self.buffer is None:
@@ -143,6 +132,7 @@ class Index:
             self,
             table=table,
             buffer=self.buffer[kept],
+            sentences=self.sentences.without_removed(tx),
             sessions=_renumbered(self.sessions, table[10]),
             speakers=_renumbered(self.speakers, table[11]),
         )
@@ -183,15 +173,9 @@ class Index:
         return Index(replace(tx.account), table, buffer, width, sessions, speakers)
 
     def _buffer_for(self, rows: int, width: int) -> Vectors | None:
-        """Earlier snapshots may share the buffer: they never look past their own rows."""
         if self.buffer is None or rows * width * 4 > limits.OWNER_VECTOR_BYTES:
             return None
-        if rows <= len(self.buffer):
-            return self.buffer
-        grown = np.empty((int(rows * _SPARE_ROWS) + 8, width), np.float32)
-        if len(self):
-            grown[: len(self)] = self.buffer[: len(self)]
-        return grown
+        return with_room(self.buffer, len(self), rows, width)
 
 
 def _numbers(row: Row, sessions: dict[str | None, int], speakers: dict[str, int]) -> Row:

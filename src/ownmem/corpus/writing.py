@@ -7,13 +7,17 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from ownmem.corpus import space, todo
+from ownmem.corpus import sentences, space, todo
 from ownmem.corpus.chunking import spans
 from ownmem.corpus.digests import digest, labels
+from ownmem.corpus.sentences import Sentence
 from ownmem.corpus.terms import terms
 from ownmem.corpus.traits import traits
 from ownmem.providers.embedder import Embedder, unit_vectors
 from ownmem.records import CONTEXT
+from ownmem.sentences import models
+from ownmem.sentences.model import Model
+from ownmem.sentences.spans import split
 from ownmem.store.base import Transaction, Vectors
 
 MOST_USES: Final = 255
@@ -23,13 +27,14 @@ def new_id() -> str:
     return str(uuid.uuid4())
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Chunk:
     start: int
     stop: int
     terms: Counter[str]
     traits: int
     vector: Vectors
+    sentences: list[Sentence] | None = None  # those that start in it, once they have been read
 
 
 @dataclass(slots=True)
@@ -68,6 +73,10 @@ class Draft:
         """All that it says besides its wording."""
         return digest(self.kind, self.metadata, self.expires_at)
 
+    @property
+    def may_be_own(self) -> bool:
+        return sentences.may_be_own(self.kind, self.role, self.name)
+
     def is_live(self, now: int) -> bool:
         return self.expires_at is None or self.expires_at > now
 
@@ -94,6 +103,31 @@ def embed(
     for draft, start, stop, text in cuts:
         wording = traits(draft.content[start:stop])
         draft.chunks.append(Chunk(start, stop, Counter(terms(text)), wording, vectors[text]))
+    # A restore brings its vectors so as to embed nothing. What is not read here waits in `todo`.
+    if known is None and (model := models.at_hand(embedder.fingerprint)):
+        own = [draft for draft in drafts if draft.may_be_own and draft.kind != CONTEXT]
+        read_sentences(embedder, model, own)
+
+
+def read_sentences(embedder: Embedder, model: Model, drafts: Sequence[Draft]) -> None:
+    """Give the chunks of drafts their sentences. Never call it within a transaction."""
+    cuts = [split(draft.content) for draft in drafts]
+    texts = [
+        [d.content[c.start : c.stop] for c in cut] for d, cut in zip(drafts, cuts, strict=True)
+    ]
+    whole = [d for d in drafts if len(d.chunks) == 1 and not d.name]
+    vectors = {draft.content.strip(): draft.chunks[0].vector for draft in whole}
+    missing = list(dict.fromkeys(text for each in texts for text in each if text not in vectors))
+    vectors.update(zip(missing, unit_vectors(embedder, missing), strict=True))
+    for draft, cut in zip(drafts, cuts, strict=True):
+        found = sentences.read(model, draft.content, draft.kind, cut, vectors)
+        for chunk in reversed(draft.chunks):
+            chunk.sentences = [
+                each._replace(vector=None) if each.vector is chunk.vector else each
+                for each in found
+                if each.start >= chunk.start
+            ]
+            del found[len(found) - len(chunk.sentences) :]
 
 
 def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:
@@ -122,6 +156,9 @@ def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:
             for term, uses in chunk.terms.items()
         ],
     )
+    sentences.store(tx, [(v, seq, each) for seq, v, c in chunks for each in c.sentences or ()])
+    unread = (d.seq for d in drafts if d.may_be_own and d.chunks[0].sentences is None)
+    todo.queue(tx, "read", unread)
 
 
 def retire(

@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import PurePath
 from typing import Final
 
-from ownmem.corpus import removing, writing
+from ownmem.corpus import removing, sentences, writing
 from ownmem.corpus.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.documents import catalog, formats
@@ -87,6 +87,9 @@ class Revision:
                     id=item_id,
                     **self._place(n),
                 )
+        if self._dropped:
+            added = {self._drafts[n].id: self._drafts[n].content for n in new}
+            sentences.carry_dismissals(tx, self._dropped, added)
         removing.remove(tx, self._dropped)
 
     def keep(

@@ -202,8 +202,8 @@ def _other_option(new: Clause, old: Clause) -> Contradiction | None:
             RIVALS.get(word, frozenset())
             if is_choice
             or (old.who and old.verb != "be")
-            or word in ("iphon", "android")
-            and not old.who
+            or (word in ("iphon", "android")
+            and not old.who)
             else frozenset()
         )
         options = ours & others or ({"un" + word, word.removeprefix("un")} & ours)

@@ -91,7 +91,7 @@ class Model:
         hidden = np.einsum("ij,jk->ik", vectors, self.from_vector) + self.hidden_bias
         for row, text in zip(hidden, texts, strict=True):
             known = sorted(self._positions[cue] for cue in cues(text) if cue in self._positions)
-            row += self.from_cues[known].sum(axis=0)  # noqa: PLW2901
+            row += self.from_cues[known].sum(axis=0)
         scores: Vectors = np.einsum("ij,jk->ik", hidden.clip(0), self.to_labels) + self.label_bias
         return scores
 
@@ -107,4 +107,6 @@ class Model:
     @classmethod
     def from_bytes(cls, data: bytes) -> Self:
         with np.load(io.BytesIO(data)) as stored:
-            return cls(**{k: v.astype(np.float32) if v.ndim else v.item() for k, v in stored.items()})
+            return cls(
+                **{k: v.astype(np.float32) if v.ndim else v.item() for k, v in stored.items()}
+            )

@@ -6,7 +6,7 @@ from contextlib import nullcontext
 from typing import Final
 
 from ownmem.beliefs import assessing, reviewing
-from ownmem.corpus import reading, todo
+from ownmem.corpus import reading, sentences, todo
 from ownmem.corpus.reading import Version
 from ownmem.corpus.todo import Task
 from ownmem.documents import syncing
@@ -14,6 +14,7 @@ from ownmem.errors import ProviderError
 from ownmem.graph import extracting
 from ownmem.memories import distilling
 from ownmem.providers.llm import BadReplyError
+from ownmem.recall import backlog
 from ownmem.records import Indexed, Progress
 from ownmem.scope import Scope
 from ownmem.upkeep import lease
@@ -28,6 +29,9 @@ def index(scope: Scope, *, rebuild: bool, progress: Progress | None) -> Indexed:
     synced = syncing.sync_all(scope, rebuild=rebuild)
     if rebuild:
         extracting.requeue(scope)
+        with scope.write() as tx:
+            sentences.requeue(tx)
+    backlog.read(scope)
     run = _Run(scope, progress)
     llm = scope.parts.llm
     if run.left():

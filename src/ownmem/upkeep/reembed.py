@@ -2,7 +2,7 @@
 
 from typing import Final
 
-from ownmem.corpus import reading
+from ownmem.corpus import reading, sentences
 from ownmem.corpus.writing import captioned
 from ownmem.errors import EmbeddingMismatchError, ProviderError, StoreError
 from ownmem.providers.embedder import unit_vectors
@@ -41,6 +41,7 @@ def _reembed_person(scope: Scope) -> int | None:
                 "WHERE owner_id = :owner",
                 target=target,
             )
+            sentences.requeue(tx)
     total = 0
     while True:
         with scope.read() as tx:

@@ -7,6 +7,7 @@ CREATE TABLE sentences (
     owner_id {uuid} NOT NULL,
     seq BIGINT NOT NULL,
     version_seq BIGINT NOT NULL,
+    chunk_seq BIGINT NOT NULL,  -- of the chunk that it starts in
     start INTEGER NOT NULL,
     stop INTEGER NOT NULL,
     wording BIGINT NOT NULL,  -- a hash of its words

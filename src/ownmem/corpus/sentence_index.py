@@ -1,0 +1,79 @@
+"""One person's sentences as arrays, kept beside the index of their chunks."""
+
+from dataclasses import dataclass, field
+from typing import Final
+
+import numpy as np
+
+from ownmem import limits
+from ownmem.corpus.columns import Column, Ints, with_room
+from ownmem.store.base import Transaction, Vectors
+
+_LOAD_ROWS: Final = 8192
+_NEW: Final = f"""
+SELECT seq, chunk_seq, start, stop, wording, subject, lasting, certainty, marks, embedding
+FROM sentences WHERE owner_id = :owner AND seq > :after ORDER BY seq LIMIT {_LOAD_ROWS}"""
+_SLOT: Final = 9
+_ROW: Final = 10
+
+
+@dataclass(frozen=True)
+class Sentences:
+    """Each column has a value for each sentence. Those of one version are together, in order."""
+
+    table: Ints = field(default_factory=lambda: np.empty((11, 0), np.int64))
+    buffer: Vectors = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    slots: int = 0  # how much of the buffer is this snapshot's
+    has_unread: bool = False  # some versions still wait to be read
+
+    seq = Column(0)
+    chunk_seq = Column(1)
+    start = Column(2)
+    stop = Column(3)
+    wording = Column(4)
+    subject = Column(5)  # a position in SUBJECTS
+    lasting = Column(6)  # in thousandths
+    certainty = Column(7)
+    marks = Column(8)
+    slot = Column(_SLOT)  # in the buffer, or -1 if its chunk's vector stands for it
+    row = Column(_ROW)  # its chunk's, in the index
+
+    def __len__(self) -> int:
+        return int(self.table.shape[1])
+
+    @property
+    def nbytes(self) -> int:
+        return self.table.nbytes + self.buffer.nbytes
+
+    def cosines(self, vector: Vectors, of_chunks: Vectors) -> Vectors:
+        found = of_chunks.take(self.row)
+        if self.slots:
+            found[self.slot >= 0] = np.vecdot(self.buffer[: self.slots], vector)
+        return found
+
+    def without_removed(self, tx: Transaction) -> "Sentences":
+        left = tx.column("SELECT seq FROM sentences WHERE owner_id = :owner")
+        table = self.table.take(np.flatnonzero(np.isin(self.seq, left)), axis=1)
+        has_slot = table[_SLOT] >= 0
+        buffer = self.buffer[table[_SLOT, has_slot]]
+        table[_SLOT, has_slot] = np.arange(len(buffer))
+        return Sentences(table, buffer, len(buffer))
+
+    def caught_up(self, tx: Transaction, after: int, chunk_seqs: Ints) -> "Sentences":
+        parts, buffer, slots = [self.table], self.buffer, self.slots
+        while rows := tx.rows(_NEW, after=after):
+            part = np.array([(*row[:_SLOT], -1, 0) for row in rows], np.int64).T
+            own = [n for n, row in enumerate(rows) if row[_SLOT] is not None]
+            if own and buffer.nbytes < limits.OWNER_VECTOR_BYTES // 4:
+                vectors = tx.matrix([rows[n][_SLOT] for n in own])
+                buffer = with_room(buffer, slots, slots + len(own), vectors.shape[1])
+                buffer[slots : slots + len(own)] = vectors
+                part[_SLOT, own] = range(slots, slots := slots + len(own))
+            parts.append(part)
+            after = rows[-1][0]
+            if len(rows) < _LOAD_ROWS:
+                break
+        table = np.ascontiguousarray(np.concatenate(parts, axis=1))
+        table[_ROW] = chunk_seqs.searchsorted(table[1])
+        unread = tx.row("SELECT 1 FROM todo WHERE owner_id = :owner AND task = 'read' LIMIT 1")
+        return Sentences(table, buffer, slots, has_unread=unread is not None)

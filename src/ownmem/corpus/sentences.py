@@ -1,0 +1,126 @@
+"""The sentences of what a person says or saves, as they are read and stored."""
+
+import re
+from collections.abc import Collection, Mapping, Sequence
+from typing import Final, NamedTuple
+
+import numpy as np
+
+from ownmem.corpus import todo
+from ownmem.corpus.digests import digest
+from ownmem.corpus.terms import fold
+from ownmem.corpus.traits import is_user
+from ownmem.records import CONTEXT
+from ownmem.sentences import frames, spans
+from ownmem.sentences.model import BORROWED, Model, Reading
+from ownmem.sentences.spans import Span
+from ownmem.store.base import Transaction, Vectors
+
+PROFILE_NOTE: Final = "MEMORY.md"
+# What somebody chose to save is that many times likelier to last than the same words in a chat.
+_ODDS: Final = {"fact": 8, "preference": 50, CONTEXT: 8}
+_WORD: Final = re.compile(r"\w+")
+
+
+class Sentence(NamedTuple):
+    start: int
+    stop: int
+    wording: int
+    reading: Reading
+    vector: Vectors | None  # None if it is that of the version's only chunk
+
+
+def may_be_own(kind: str, role: str | None, name: str | None) -> bool:
+    """Whether a version can hold the person's own words. Only its document can settle a passage."""
+    if role is not None:
+        return is_user(role)
+    if kind == CONTEXT:
+        return (name or "").partition(" > ")[0] == PROFILE_NOTE.removesuffix(".md")
+    return kind in _ODDS
+
+
+def wording(text: str) -> int:
+    """The same for two sentences that differ only in case and punctuation. It is stored."""
+    return int(digest(_WORD.findall(fold(text)))[:15], 16)
+
+
+def read(
+    model: Model, content: str, kind: str, cuts: Sequence[Span], vectors: Mapping[str, Vectors]
+) -> list[Sentence]:
+    if not cuts:
+        return []
+    texts = [content[cut.start : cut.stop] for cut in cuts]
+    readings = model.read(texts, np.array([vectors[text] for text in texts]))
+    if odds := _ODDS.get(kind):
+        readings = [
+            each._replace(
+                lasting=odds * each.lasting / (1 + (odds - 1) * each.lasting),
+                marks=each.marks | BORROWED * cut.is_quoted,
+            )
+            for each, cut in zip(readings, cuts, strict=True)
+        ]
+    else:
+        marks = frames.within_turn(content, cuts, [each.marks for each in readings])
+        readings = [each._replace(marks=m) for each, m in zip(readings, marks, strict=True)]
+    return [
+        Sentence(cut.start, cut.stop, wording(text), reading, vectors[text])
+        for cut, text, reading in zip(cuts, texts, readings, strict=True)
+    ]
+
+
+def store(tx: Transaction, placed: Sequence[tuple[int, int, Sentence]]) -> None:
+    """Add sentences, each with the `seq` of its version and of its chunk."""
+    if not placed:
+        return
+    rows = [
+        {
+            "seq": seq,
+            "version_seq": version_seq,
+            "chunk_seq": chunk_seq,
+            "start": each.start,
+            "stop": each.stop,
+            "wording": each.wording,
+            "subject": each.reading.subject,
+            "lasting": round(1000 * each.reading.lasting),
+            "certainty": round(1000 * each.reading.certainty),
+            "marks": each.reading.marks,
+            "embedding": each.vector,
+        }
+        for seq, (version_seq, chunk_seq, each) in zip(
+            tx.take_seqs(len(placed)), placed, strict=True
+        )
+    ]
+    tx.insert("sentences", rows)
+
+
+def requeue(tx: Transaction) -> None:
+    """Drop every sentence, to be read again."""
+    seqs = set(tx.column("DELETE FROM sentences WHERE owner_id = :owner RETURNING version_seq"))
+    if seqs:
+        todo.queue(tx, "read", seqs.difference(todo.waiting(tx, "read")))
+        tx.account.removed_seq = tx.take_seqs()[0]
+        tx.run("UPDATE accounts SET removed_seq = seq WHERE owner_id = :owner")
+
+
+def dismissed(tx: Transaction) -> set[tuple[str, int]]:
+    """The item and the wording of each statement that the person has called wrong."""
+    rows = tx.rows("SELECT item_id, wording FROM dismissals WHERE owner_id = :owner")
+    return {(item_id, said) for item_id, said in rows}
+
+
+def dismiss(tx: Transaction, statements: Collection[tuple[str, int]]) -> None:
+    if new := set(statements) - dismissed(tx):
+        tx.insert("dismissals", [{"item_id": item_id, "wording": said} for item_id, said in new])
+        tx.take_seqs()  # so that every cached index is made again
+
+
+def carry_dismissals(tx: Transaction, old_ids: list[str], new: Mapping[str, str]) -> None:
+    """Keep a line dismissed when its passage is replaced by new ones, given as id and text."""
+    old = set(old_ids)
+    if wordings := {said for item_id, said in dismissed(tx) if item_id in old}:
+        lines = {
+            (item_id, wording(text[cut.start : cut.stop]))
+            for item_id, text in new.items()
+            for cut in spans.split(text)
+        }
+        dismiss(tx, [line for line in lines if line[1] in wordings])
