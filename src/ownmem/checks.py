@@ -4,6 +4,8 @@ import json
 import math
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import UTC, datetime, timedelta
+from functools import cache
+from importlib.resources import files
 from itertools import islice
 from typing import Any, TypeVar
 
@@ -80,6 +82,23 @@ def offset(value: object) -> int:
     parsed = datetime.fromisoformat(value) if isinstance(value, str) else value
     east = parsed.utcoffset() if isinstance(parsed, datetime) else None
     return int(east.total_seconds()) if east and not east % timedelta(minutes=1) else 0
+
+
+def time_zone(value: object) -> str:
+    """The IANA name as the database spells it."""
+    if found := _zone_names().get(name(value, "time_zone").strip().replace(" ", "_").lower()):
+        return found
+    raise InvalidInputError(
+        "time_zone must be an IANA name, such as America/Sao_Paulo, Asia/Kolkata or UTC. "
+        "An offset or a city alone is not one."
+    )
+
+
+@cache
+def _zone_names() -> dict[str, str]:
+    """Those of the tzdata package, so that a name means the same on every machine."""
+    listed = files("tzdata").joinpath("zones").read_text(encoding="utf-8")
+    return {zone.lower(): zone for zone in listed.split()}
 
 
 def batch(values: Iterable[T], what: str) -> list[T]:

@@ -22,7 +22,10 @@ def to_micros(moment: datetime) -> int:
 def from_micros(micros: int, offset: int = 0) -> datetime:
     """The moment as a clock shows it that is `offset` seconds east of UTC."""
     moment = _EPOCH + timedelta(microseconds=micros)
-    return moment.astimezone(timezone(timedelta(seconds=offset))) if offset else moment
+    try:
+        return moment.astimezone(timezone(timedelta(seconds=offset))) if offset else moment
+    except OverflowError:  # that clock would show the year 0 or 10000
+        return moment
 
 
 def from_optional_micros(micros: int | None) -> datetime | None:

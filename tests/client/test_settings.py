@@ -2,6 +2,7 @@ import pytest
 
 from ownmem.client.errors import SettingsError
 from ownmem.client.settings import Settings, load
+from ownmem.daemon.opening import open_engine
 
 CONFIG = '# Réglages\n\nOWNMEM_PORT=7500\nexport ownmem_llm_model = "small"\nOWNMEM_LLM_KEY=clé$1\n'
 
@@ -66,3 +67,12 @@ def test_a_bad_port_is_refused(configured, port):
 def test_a_provider_needs_its_model(configured):
     with pytest.raises(SettingsError, match="OWNMEM_LLM_MODEL"):
         configured("OWNMEM_LLM_KEY=secret")
+
+
+def test_what_to_do_on_a_conflict_reaches_the_engine(configured):
+    with open_engine(configured("OWNMEM_ON_CONFLICT=Latest")) as engine:
+        mem = engine.default_owner()
+        mem.save_many(["Lives in Oslo", "Lives in Rome"])
+        assert [each.content for each in mem.memories().items] == ["Lives in Rome"]
+    with pytest.raises(SettingsError, match="hold or latest"):
+        configured("OWNMEM_ON_CONFLICT=newest")

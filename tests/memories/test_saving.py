@@ -1,5 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from uuid import UUID
 
 import pytest
@@ -15,7 +15,7 @@ def test_a_memory_comes_back_as_it_was_saved(mem, clock):
     assert saved == Saved(memory.id, "added", None, ())
     assert UUID(saved.id).version == 4
     assert (memory.content, memory.kind, memory.metadata) == (text, "procedure", metadata)
-    assert (memory.at, memory.at.tzinfo) == (datetime(2024, 5, 1, 7, 30, tzinfo=UTC), UTC)
+    assert memory.at.isoformat() == "2024-05-01T09:30:00+02:00"
     assert (memory.version, memory.recorded_at) == (1, clock.now)
     assert mem.passage(saved.id) == text
 

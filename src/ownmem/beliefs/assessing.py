@@ -36,6 +36,12 @@ class Assessment:
             if other.seq in still and still[other.seq].is_live(now)
         }
 
+    def sure_pairs(self, tx: Transaction, item_id: str) -> list[tuple[str, str]]:
+        """The item with each memory that it surely contradicts, and that is not edited since."""
+        sure = [other.seq for other, verdict in self.conflicts if verdict.is_sure]
+        still = reading.by_seq(tx, sure).values()
+        return [(other.id, item_id) for other in still if other.retired_at is None]
+
 
 def judge_for(llm: LLM | None) -> Judge:
     from ownmem.beliefs.rules import RulesJudge  # its patterns are slow to compile
@@ -67,7 +73,7 @@ def assess(scope: Scope, drafts: Sequence[Draft]) -> list[Assessment]:
         scored += [(cosine, beliefs[row]) for cosine, row in earlier]
         candidates = nearest_first(scored, draft.id)
         alike = (other for other in candidates if other.content == draft.content)
-        if draft.number == 1 and any(other.digest == draft.digest for other in alike):
+        if draft.number == 1 and any(_repeats(draft, other) for other in alike):
             continue  # saving an exact repeat adds nothing, so it needs no judge
         if outage and candidates:
             assessments[at].failure = outage
@@ -78,6 +84,12 @@ def assess(scope: Scope, drafts: Sequence[Draft]) -> list[Assessment]:
             assessments[at].failure = str(error)
             outage = None if isinstance(error, BadReplyError) else str(error)
     return assessments
+
+
+def _repeats(draft: Draft, other: Belief) -> bool:
+    """Whether it says the same of no later time."""
+    is_covered = isinstance(other, Version) and (draft.at is None or draft.at <= other.at)
+    return other.digest == draft.digest and (is_covered or draft.at == other.at)
 
 
 def nearest_first(scored: Sequence[tuple[float, Belief]], own_id: str) -> list[Belief]:

@@ -1,9 +1,13 @@
-"""Opening and listing conflicts. One is open while it is unresolved and both memories are live."""
+"""Opening and listing conflicts. One is open while it is unresolved and both memories are live.
+
+Until it is resolved, its `new` side is the one with the later `at`, whichever was saved first.
+"""
 
 from collections.abc import Collection, Mapping
 from typing import Final
 
 from ownmem.corpus import reading, writing
+from ownmem.corpus.reading import Version
 from ownmem.records import Conflict
 from ownmem.scope import Scope
 from ownmem.store.base import Row, Transaction
@@ -84,11 +88,40 @@ def find(tx: Transaction, conflict_id: str) -> Conflict | None:
 def open_ids(tx: Transaction, item_ids: Collection[str], now: int) -> dict[str, list[str]]:
     """The open conflicts of each of these memories that has any."""
     found: dict[str, list[str]] = {}
-    for conflict in _records(tx, [row for row in _involving(tx, item_ids) if row[5] is None]):
-        if is_open(conflict, now):
-            for side in (conflict.existing, conflict.new):
-                found.setdefault(side.id, []).append(conflict.id)
+    for conflict in open_among(tx, item_ids, now):
+        for side in (conflict.existing, conflict.new):
+            found.setdefault(side.id, []).append(conflict.id)
     return found
+
+
+def open_among(tx: Transaction, item_ids: Collection[str], now: int) -> list[Conflict]:
+    unresolved = _records(tx, [row for row in _involving(tx, item_ids) if row[5] is None])
+    return [conflict for conflict in unresolved if is_open(conflict, now)]
+
+
+def rivals(tx: Transaction, item_id: str, now: int) -> list[Version]:
+    """The live memories whose conflict with this one awaits an answer."""
+    sides = {side for row in _involving(tx, [item_id]) if row[5] is None for side in row[1:3]}
+    latest = reading.latest_of(tx, list(sides - {item_id}))
+    return [version for version in latest.values() if version.is_live(now)]
+
+
+def ever_disputed(tx: Transaction, item_ids: Collection[str]) -> list[Version]:
+    """The memories that these are or were in conflict with, unless both were kept."""
+    rows = [row for row in _involving(tx, item_ids) if row[5] != "keep_both"]
+    sides = {side for row in rows for side in row[1:3]}.difference(item_ids)
+    return list(reading.latest_of(tx, list(sides)).values())
+
+
+def fix_sides(tx: Transaction, conflict_id: str, existing_id: str, new_id: str) -> None:
+    """Store the sides as a resolution means them."""
+    tx.run(
+        "UPDATE conflicts SET existing_id = :existing, new_id = :new "
+        "WHERE owner_id = :owner AND id = :id",
+        existing=existing_id,
+        new=new_id,
+        id=conflict_id,
+    )
 
 
 def is_open(conflict: Conflict, now: int) -> bool:
@@ -134,7 +167,10 @@ def _involving(tx: Transaction, item_ids: Collection[str]) -> list[Row]:
 def _records(tx: Transaction, rows: list[Row]) -> list[Conflict]:
     latest = reading.latest_of(tx, [side for row in rows for side in row[1:3]])
     sides = {memory.id: memory for memory in reading.memories(tx, list(latest.values()))}
-    return [
-        Conflict(conflict_id, sides[existing], sides[new], reason, from_micros(at), resolution)
-        for conflict_id, existing, new, reason, at, resolution, _ in rows
-    ]
+    found = []
+    for conflict_id, existing_id, new_id, reason, at, resolution, _ in rows:
+        existing, new = sides[existing_id], sides[new_id]
+        if resolution is None and new.at < existing.at:
+            existing, new = new, existing
+        found.append(Conflict(conflict_id, existing, new, reason, from_micros(at), resolution))
+    return found

@@ -1,6 +1,7 @@
 """Settling a conflict between two memories, and taking that back."""
 
 import logging
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Final
 
@@ -45,6 +46,20 @@ def resolve(scope: Scope, conflict_id: str, action: str, content: str | None) ->
         return conflicts.find(tx, conflict_id)
 
 
+def keep_latest(tx: Transaction, pairs: Iterable[tuple[str, str]], now: int) -> list[journal.Entry]:
+    """Settle the open conflicts between these pairs of memories as `keep_new` does."""
+    wanted = set(map(frozenset, pairs))
+    found = conflicts.open_among(tx, {side for pair in wanted for side in pair}, now)
+    entries, retired = [], set[str]()
+    # The earliest change first, so that each memory ends where the next one begins.
+    for conflict in sorted(found, key=lambda each: each.new.at):
+        sides = {conflict.existing.id, conflict.new.id}
+        if sides in wanted and not sides & retired:
+            entries.append(_apply(tx, conflict, "keep_new", None, now))
+            retired.add(conflict.existing.id)
+    return entries
+
+
 def revert(scope: Scope, conflict_id: str) -> Conflict | None:
     with scope.write() as tx:
         if (conflict := conflicts.find(tx, conflict_id)) is None:
@@ -69,7 +84,8 @@ def _dispute(tx: Transaction, merged_id: str, assessment: Assessment, now: int) 
 
 def _apply(
     tx: Transaction, conflict: Conflict, action: str, merged: Draft | None, now: int
-) -> None:
+) -> journal.Entry:
+    conflicts.fix_sides(tx, conflict.id, conflict.existing.id, conflict.new.id)
     latest = reading.latest_of(tx, [conflict.existing.id, conflict.new.id])
     existing, new = latest[conflict.existing.id], latest[conflict.new.id]
     entry = journal.Entry(tx, now)
@@ -77,7 +93,7 @@ def _apply(
         if action in (kept_by, "keep_both"):
             entry.rely_on(side)
         else:
-            entry.retire(side)
+            entry.retire(side, new.at if side is existing else None)
     if merged is not None:
         successor = existing.successor()
         expiries = [existing.expires_at, new.expires_at]
@@ -89,6 +105,7 @@ def _apply(
                 fingerprint=merged.fingerprint,
                 metadata=checks.metadata(successor.metadata | conflict.new.metadata),
                 at=new.at,
+                offset=new.offset,
                 expires_at=None if None in expiries else max(filter(None, expiries)),
             )
         )
@@ -96,3 +113,4 @@ def _apply(
         entry.disown(existing.id)
     entry.set("conflicts", conflict.id, resolution=action)
     entry.record("resolve", conflict.id)
+    return entry

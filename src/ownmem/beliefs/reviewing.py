@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from ownmem.beliefs import assessing, conflicts, neighbours
-from ownmem.beliefs.assessing import Belief
+from ownmem.beliefs import assessing, conflicts, neighbours, resolving
+from ownmem.beliefs.assessing import Assessment, Belief
 from ownmem.beliefs.judge import Judge
 from ownmem.corpus import journal, reading
 from ownmem.corpus.reading import Version
+from ownmem.records import OnConflict
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 
@@ -19,6 +20,7 @@ class Finding:
     existing: Belief
     new: Version
     reason: str | None
+    is_sure: bool = False
 
 
 def review(
@@ -44,13 +46,27 @@ def review(
         nearest = assessing.nearest_first([(c, others[seq]) for c, seq in scored], version.id)
         unasked = [other for other in nearest if frozenset((other.id, version.id)) not in known]
         assessment = assessing.judged(judge, version, unasked)
-        if fold and assessment.same and version.id not in unfolded:
-            yield Finding(min(assessment.same, key=lambda twin: twin.seq), version, None)
+        twins = assessment.same if fold and version.id not in unfolded else []
+        if twins := [twin for twin in twins if not _changes_back(scope, twin, version, assessment)]:
+            yield Finding(min(twins, key=lambda twin: twin.seq), version, None)
         else:
-            yield from (Finding(other, version, why.reason) for other, why in assessment.conflicts)
+            for other, verdict in assessment.conflicts:
+                yield Finding(other, version, verdict.reason, verdict.is_sure)
 
 
-def apply(tx: Transaction, finding: Finding, now: int, subject: str) -> bool:
+def _changes_back(scope: Scope, twin: Belief, version: Version, assessment: Assessment) -> bool:
+    """Whether something else was true between the two, so that a fold would lose the later date."""
+    if twin.at is None or twin.at >= version.at:
+        return False
+    rivals = [other for other, _ in assessment.conflicts]
+    with scope.read() as tx:
+        rivals += conflicts.ever_disputed(tx, [twin.id, version.id])
+    return any(rival.at is not None and twin.at <= rival.at < version.at for rival in rivals)
+
+
+def apply(
+    tx: Transaction, finding: Finding, now: int, subject: str, on_conflict: OnConflict
+) -> bool:
     """Fold the newer twin into the older, or open the conflict, if both still stand."""
     existing, new = finding.existing, finding.new
     current = reading.by_seq(tx, [existing.seq, new.seq]).values()
@@ -68,6 +84,9 @@ def apply(tx: Transaction, finding: Finding, now: int, subject: str) -> bool:
     conflict_id = conflicts.open_between(tx, existing.id, new.id, finding.reason, now)
     if conflict_id is not None:
         entry.inserted("conflicts", conflict_id, resolution=None)
+        if finding.is_sure and on_conflict == "latest":
+            for settling in resolving.keep_latest(tx, [(existing.id, new.id)], now):
+                entry.include(settling)
         entry.record("conflict", subject)
     return conflict_id is not None
 

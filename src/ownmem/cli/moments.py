@@ -20,7 +20,7 @@ _WITH_CLOCK = (
 
 
 def start(text: str | None, option: str) -> str | None:
-    """ISO 8601 in UTC. A day without a time stands for its first moment."""
+    """ISO 8601, with its offset. A day without a time stands for its first moment."""
     return _moment(text, option, time.min)
 
 
@@ -34,7 +34,7 @@ def _moment(text: str | None, option: str, default: time) -> str | None:
         return None
     try:
         readings = _readings(" ".join(text.lower().split()), default) if len(text) < 100 else []
-        found = sorted({reading.astimezone(UTC) for reading in readings})
+        found = list({_aware(reading) for reading in readings})
     except (ValueError, OverflowError):
         found = []
     if len(found) == 1:
@@ -48,14 +48,20 @@ def _moment(text: str | None, option: str, default: time) -> str | None:
     )
 
 
+def _aware(reading: datetime) -> datetime:
+    moment, in_utc = reading if reading.tzinfo else reading.astimezone(), reading.astimezone(UTC)
+    has_seconds = (moment.utcoffset() or timedelta()) % timedelta(minutes=1)  # as before 1900
+    return in_utc if has_seconds else moment
+
+
 def _readings(text: str, default: time) -> list[datetime]:
     if text == "now":
-        return [datetime.now(UTC)]
+        return [datetime.now().astimezone()]
     if (relative := re.fullmatch(_RELATIVE, text)) and bool(relative[1]) != bool(relative[4]):
         number = int(relative[2]) if relative[2].isdecimal() else 1
         if minutes := _UNIT_MINUTES.get(relative[3]):
             sign = -1 if relative[4] else 1
-            return [datetime.now(UTC) + timedelta(minutes=sign * number * minutes)]
+            return [(datetime.now(UTC) + timedelta(minutes=sign * number * minutes)).astimezone()]
     if days := _days(text):
         return [datetime.combine(day, default) for day in days]
     with suppress(ValueError):

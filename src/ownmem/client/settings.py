@@ -6,6 +6,7 @@ import os
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields
 from pathlib import Path
+from typing import Literal
 
 from ownmem import limits
 from ownmem.client import caller
@@ -30,6 +31,7 @@ class Settings:
     llm_url: str | None = None
     llm_key: str | None = field(default=None, repr=False)
     distil_instructions: str | None = None
+    on_conflict: Literal["hold", "latest"] = "hold"
 
     @property
     def url(self) -> str:
@@ -61,6 +63,10 @@ def _home(environment: Mapping[str, str]) -> Path:
 
 
 def _parsed(name: str, text: str) -> str | int:
+    if name == "OWNMEM_ON_CONFLICT":
+        if text.lower() not in ("hold", "latest"):
+            raise SettingsError(f"{name} must be hold or latest.")
+        return text.lower()
     if (largest := _LARGEST.get(_FIELDS[name])) is None:
         return text
     if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= largest):

@@ -7,7 +7,7 @@ happened to it since, and keeps two of them from being folded into one.
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 from typing import Any, Final
@@ -86,7 +86,7 @@ def _memory(run: Run, where: str, record: Fields) -> _Memory:
     metadata[_ID] = digest(content, metadata) if given is None else str(given)
     created = moment(record.first("created_at"), "created_at", run.warn)
     if updated := moment(record.first("updated_at"), "updated_at", run.warn):
-        metadata[_UPDATED] = updated.isoformat()
+        metadata[_UPDATED] = updated.astimezone(UTC).isoformat()  # compared as text
     expiry = record.first("expiration_date") or metadata.get("expiration_date")
     return _Memory(
         where,

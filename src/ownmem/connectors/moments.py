@@ -31,7 +31,7 @@ def moment(value: object, what: str, warn: Callable[[str], None]) -> datetime | 
         raise InvalidInputError(f"Its {what} {cause}. Write it like 2025-03-01T09:30:00Z.")
     if found[0].tzinfo is None:
         warn(NO_ZONE)
-    return readings.pop()
+    return found[0] if found[0].tzinfo else readings.pop()
 
 
 def _readings(text: str) -> list[datetime]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from itertools import pairwise
 from typing import Any, Final
 
 from ownmem.corpus import reading, removing, writing
@@ -35,8 +36,8 @@ class Entry:
         """Note a new row, which an undo deletes if it still has these values."""
         self._steps.append({"table": table, "id": row_id, "before": None, "after": still})
 
-    def retire(self, version: Version) -> None:
-        writing.retire(self._tx, [version.seq], self._now)
+    def retire(self, version: Version, valid_until: int | None = None) -> None:
+        writing.retire(self._tx, [version.seq], self._now, valid_until)
         self._steps.append({"item": version.id, "number": version.number, "retired": True})
 
     def add(self, draft: Draft) -> None:
@@ -53,6 +54,10 @@ class Entry:
         if turns := reading.origins(self._tx, [item_id]).get(item_id):
             writing.disown(self._tx, [item_id])
             self._steps.append({"item": item_id, "turns": turns})
+
+    def include(self, other: "Entry") -> None:
+        """Let an undo of this entry reverse the other's changes too."""
+        self._steps += other._steps
 
     def record(self, action: str, subject: str, entry_id: str | None = None) -> str:
         entry_id = entry_id or writing.new_id()
@@ -93,9 +98,15 @@ def undo(tx: Transaction, entry_id: str) -> list[Step]:
 
 
 def _require_current(tx: Transaction, item_id: str, number: int) -> None:
-    latest = reading.latest(tx, item_id)
-    if latest is None or latest.number != number or latest.retired_at is not None:
+    """It may have been said again since, which moves only its date."""
+    since = reading.versions(
+        tx, "v.item_id = :id AND v.number >= :number ORDER BY v.number", id=item_id, number=number
+    )
+    if not since or since[0].number != number or since[-1].retired_at is not None:
         raise InvalidInputError(_CHANGED)
+    for old, new in pairwise(since):
+        if (old.content, old.setting) != (new.content, new.setting) or old.at == new.at:
+            raise InvalidInputError(_CHANGED)
 
 
 def _undo_disowning(tx: Transaction, item_id: str, turns: list[str]) -> None:

@@ -3,7 +3,7 @@
 import json
 from dataclasses import asdict
 from datetime import tzinfo
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from ownmem.records import Settings
 from ownmem.store.base import Account, Transaction
@@ -15,7 +15,10 @@ def of(account: Account) -> Settings:
 
 def zone(account: Account) -> tzinfo | None:
     name = of(account).time_zone
-    return ZoneInfo(name) if name else None
+    try:
+        return ZoneInfo(name) if name else None
+    except ZoneInfoNotFoundError:  # set where the database of zones was newer
+        return None
 
 
 def store(tx: Transaction, settings: Settings) -> None:

@@ -18,6 +18,7 @@ def open_engine(settings: Settings) -> engine.Engine:
         llm=_llm(settings),
         distil_instructions=settings.distil_instructions,
         pool_size=settings.pool_size,
+        on_conflict=settings.on_conflict,
     )
 
 

@@ -56,7 +56,9 @@ def distil(scope: Scope, llm: LLM, versions: list[Version]) -> int:
         if not facts:
             return 0
         fresh_ids = {draft.id for draft in drafts}
-        results = placing.place(tx, drafts, assessments, scope.now(), restate=False)
+        results = placing.place(
+            tx, drafts, assessments, scope.now(), restate=False, on_conflict=scope.parts.on_conflict
+        )
         new_ids = fresh_ids.intersection(saved.id for saved in results)
         placed = zip(results, facts, strict=True)
         sources.add(

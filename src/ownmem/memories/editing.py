@@ -8,7 +8,7 @@ from enum import Enum
 from typing import Any, Final
 
 from ownmem import checks
-from ownmem.beliefs import assessing, conflicts
+from ownmem.beliefs import assessing, conflicts, resolving
 from ownmem.beliefs.assessing import Assessment
 from ownmem.corpus import reading, removing, sources, todo, writing
 from ownmem.corpus.reading import Version
@@ -66,6 +66,8 @@ def update(
             ):
                 new.chunks, new.fingerprint = prepared.chunks, prepared.fingerprint
                 _supersede(tx, current, new, assessment, scope.now())
+                if assessment and scope.parts.on_conflict == "latest":
+                    resolving.keep_latest(tx, assessment.sure_pairs(tx, new.id), scope.now())
                 [updated] = reading.memories(tx, [require(tx, memory_id)])
                 break
     if current.role is not None and metadata is not None:

@@ -56,7 +56,9 @@ def save(scope: Scope, new: list[Draft]) -> list[Saved]:
     writing.embed(scope.parts.embedder, new)
     assessments = assessing.assess(scope, new)
     with scope.write() as tx:
-        results = placing.place(tx, new, assessments, scope.now())
-        writing.disown(tx, [r.id for r in results if r.outcome in ("duplicate", "versioned")])
-        writing.confirm(tx, [r.id for r in results if r.outcome == "duplicate"])
+        results = placing.place(
+            tx, new, assessments, scope.now(), on_conflict=scope.parts.on_conflict
+        )
+        writing.disown(tx, [r.id for r in results if r.outcome != "added"])
+        writing.confirm(tx, [r.id for r in results if r.outcome in ("duplicate", "conflict")])
     return results

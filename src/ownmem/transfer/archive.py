@@ -136,7 +136,7 @@ def _manifest(zipped: zipfile.ZipFile, sizes: dict[str, int]) -> layout.Manifest
     if not 0 < sizes.get(layout.MANIFEST, 0) <= limits.ARCHIVE_FILE_BYTES:
         raise zipfile.BadZipFile
     given = json.loads(_member(zipped, layout.MANIFEST))
-    if isinstance(given, dict) and given.get("version", layout.VERSION) != layout.VERSION:
+    if isinstance(given, dict) and given.get("version", 1) not in layout.READABLE_VERSIONS:
         raise InvalidInputError("Its format is newer than this ownmem knows. Upgrade ownmem.")
     return layout.Manifest.model_validate(given)
 

@@ -6,13 +6,14 @@ import tempfile
 import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import asdict
 from pathlib import Path
 from typing import IO, Final
 
 from pydantic import JsonValue
 
 from ownmem import limits
-from ownmem.corpus import space
+from ownmem.corpus import settings, space
 from ownmem.documents import names
 from ownmem.errors import InvalidInputError
 from ownmem.memories import scratchpad
@@ -37,6 +38,7 @@ entities.jsonl           the people, places and things that are named
 entity-conflicts.jsonl   names that may mean the same thing
 contexts.jsonl           uploads, and the files and folders that were linked
 documents.jsonl          each file that was read
+manifest.json            the person's settings, and what the archive holds
 journal.jsonl, copies.jsonl, vectors.f32   for undoing changes and for searching
 
 A .jsonl file has one JSON record on each line. `ownmem restore` loads this archive.
@@ -89,6 +91,7 @@ def archived(scope: Scope) -> Iterator[tuple[IO[bytes], Exported]]:
                 dimensions=dimensions,
                 members={each.filename: each.file_size for each in archive.infolist()},
                 identity_signals=signals,
+                settings=layout.Settings(**asdict(settings.of(tx.account))),
             )
             archive.writestr(layout.MANIFEST, manifest.model_dump_json(indent=2))
         memories = sum(item.place is None for item in contents.memories)

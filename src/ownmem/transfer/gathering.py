@@ -3,7 +3,7 @@
 import json
 from bisect import bisect_left
 from collections import defaultdict
-from typing import Any
+from typing import Any, get_args
 
 from ownmem.corpus import reading
 from ownmem.corpus.names import Spellings
@@ -79,15 +79,16 @@ def _versions(tx: Transaction, names: dict[int, str]) -> defaultdict[str, list[l
             "content": row.content,
             "kind": row.kind,
             "metadata": json.loads(row.metadata),
-            "at": from_micros(row.at),
+            "at": from_micros(row.at, row.offset),
             "recorded_at": from_micros(row.recorded_at),
             "expires_at": from_optional_micros(row.expires_at),
             "superseded_at": from_optional_micros(row.retired_at),
+            "valid_until": from_optional_micros(row.valid_until),
             "order": order,
             "chunks": chunks[row.seq],
             "mentions": {names[entity]: type_ for entity, type_ in mentions[row.seq]},
             "relations": [(names[s], type_, names[t]) for s, type_, t in relations[row.seq]],
-            "pending": [task for (task,) in pending[row.seq]],
+            "pending": [task for (task,) in pending[row.seq] if task in get_args(layout.Task)],
         }
         found[row.id].append(layout.Version.model_validate(fields))
     return found
@@ -98,6 +99,7 @@ def _items(
 ) -> list[layout.Item]:
     versions = _versions(tx, names)
     origins = _grouped(tx, "origins", "item_id, turn_id")
+    dismissals = _grouped(tx, "dismissals", "item_id, wording")
     places = {
         item_id: layout.Place(
             area=documents[document].area,
@@ -129,6 +131,7 @@ def _items(
             source_turns=[turn for (turn,) in origins[item_id]],
             place=places.get(item_id),
             copied=copied.get(item_id),
+            dismissed=[wording for (wording,) in dismissals[item_id]],
         )
         for item_id, session_id, role, name, message_key, absorbed_by in _all(
             tx, "items", "id, session_id, role, name, message_key, absorbed_by", "seq"

@@ -14,14 +14,14 @@ from pydantic import (
 )
 
 from ownmem import checks, limits
-from ownmem.corpus.todo import Task
 from ownmem.documents import names
 from ownmem.documents.catalog import Area
 from ownmem.documents.catalog import Type as ContextType
 from ownmem.graph.extractor import NAME_CHARS
 from ownmem.records import CONTEXT, Action, Kind
 
-VERSION: Final = 1
+VERSION: Final = 2
+READABLE_VERSIONS: Final = (1, 2)  # each only added fields
 MANIFEST: Final = "manifest.json"
 VECTORS: Final = "vectors.f32"
 FILES: Final = "files/"
@@ -37,6 +37,7 @@ TABLES: Final = {
         "mentions",
         "relations",
         "copied_items",
+        "dismissals",
     ),
     "conflicts.jsonl": ("conflicts",),
     "entities.jsonl": ("entities",),
@@ -48,7 +49,7 @@ TABLES: Final = {
     VECTORS: ("chunks",),
     FILES: ("files",),
 }
-DERIVED_TABLES: Final = ("accounts", "labels", "postings")
+DERIVED_TABLES: Final = ("accounts", "labels", "postings", "sentences")
 
 
 def _text(limit: int, *, blank: bool = False) -> AfterValidator:
@@ -70,10 +71,15 @@ Name = Annotated[str, _text(limits.NAME_CHARS)]
 EntityName = Annotated[str, _text(NAME_CHARS)]
 FilePath = Annotated[str, _text(4 * limits.PATH_CHARS)]
 Prose = Annotated[str, _text(limits.CONTENT_CHARS, blank=True)]
+Task = Literal["distil", "judge", "extract"]  # not "read": each store reads sentences for itself
 
 
 class Record(BaseModel):
     model_config = ConfigDict(extra="forbid", frozen=True, hide_input_in_errors=True)
+
+
+class Settings(Record):
+    time_zone: Annotated[str, AfterValidator(checks.time_zone)] | None = None
 
 
 class Manifest(Record):
@@ -85,6 +91,7 @@ class Manifest(Record):
     dimensions: Annotated[int, Field(ge=0, le=limits.DIMENSIONS)]
     members: dict[str, int]  # the size of each, so that a lost one is noticed
     identity_signals: Many[dict[str, JsonValue]] = []  # for the reader alone
+    settings: Settings = Settings()
 
 
 class Version(Record):
@@ -96,6 +103,7 @@ class Version(Record):
     recorded_at: Time
     expires_at: Time | None = None
     superseded_at: Time | None = None
+    valid_until: Time | None = None
     order: Number  # among all of the archive's versions
     chunks: Many[tuple[Number, Number]] = []  # the start and stop of each vector's text
     mentions: dict[EntityName, EntityName] = {}  # each name with its type
@@ -129,6 +137,7 @@ class Item(Record):
     source_turns: Many[Id] = []
     place: Place | None = None
     copied: Copied | None = None
+    dismissed: Many[Annotated[int, Field(ge=-(2**63), lt=2**63)]] = []  # hashes of statements
 
     @model_validator(mode="after")
     def _is_consistent(self) -> Self:

@@ -1,9 +1,10 @@
 """Loading an archive into a person's memory, in one transaction. What they have always stays."""
 
 from contextlib import suppress
-from typing import Final
+from dataclasses import asdict, replace
+from typing import Any, Final
 
-from ownmem.corpus import space, writing
+from ownmem.corpus import settings, space, writing
 from ownmem.documents import syncing
 from ownmem.errors import ProviderError, StoreError
 from ownmem.providers.embedder import Embedder, unit_vectors
@@ -29,7 +30,8 @@ def restore(
     at_start = scope.pinned()  # reading takes time, and must not outlast an erase
     with archive.opened(source) as opened:
         contents = opened.contents
-        if not opened.paths and not any(records for _, records in contents):
+        given = {} if review else opened.manifest.settings.model_dump(exclude_none=True)
+        if not given and not opened.paths and not any(records for _, records in contents):
             return Restored(memories=0, files=0, skipped=0, warnings=())
         with at_start.read() as tx:
             is_new = tx.account.incarnation is None
@@ -49,10 +51,12 @@ def restore(
             conflict_seqs = items.add(tx, changed, drafts, conflicts, now)
             entities.add(tx, contents, changed, drafts, now)
             decisions.add(tx, contents, conflict_seqs, ids, set() if review else shared.in_step)
+            decisions.add_dismissals(tx, added if review else contents.memories)
             copies.record(tx, contents, added, plan, review)
             plan.write(tx)
             if review is None:  # its undo could not take them out again
                 _add_imports(tx, opened)
+                _add_settings(tx, given)
     if plan.renamed:
         with suppress(ProviderError, StoreError):  # the next index() reads them
             syncing.sync_all(scope)
@@ -63,6 +67,12 @@ def restore(
         skipped=sum(item.place is None for item in contents.memories) - memories,
         warnings=(*shared.warnings, *plan.warnings),
     )
+
+
+def _add_settings(tx: Transaction, given: dict[str, Any]) -> None:
+    own = settings.of(tx.account)
+    if unset := {name: value for name, value in given.items() if asdict(own)[name] is None}:
+        settings.store(tx, replace(own, **unset))
 
 
 def _add_imports(tx: Transaction, opened: Archive) -> None:

@@ -122,7 +122,7 @@ def _judge(scope: Scope, versions: list[Version]) -> int:
     with scope.write() as tx:
         waiting = todo.take(tx, "judge", [version.seq for version in versions])
         return sum(
-            reviewing.apply(tx, finding, scope.now(), finding.new.id)
+            reviewing.apply(tx, finding, scope.now(), finding.new.id, scope.parts.on_conflict)
             for finding in findings
             if finding.new.seq in waiting
         )

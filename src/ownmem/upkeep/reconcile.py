@@ -72,7 +72,9 @@ def _reconcile(
     for finding in planned:
         if not report.dry_run:
             with scope.write() as tx:
-                if not reviewing.apply(tx, finding, scope.now(), report.id):
+                if not reviewing.apply(
+                    tx, finding, scope.now(), report.id, scope.parts.on_conflict
+                ):
                     continue
         totals["folded" if finding.reason is None else "conflicts"] += 1
     if failure:

@@ -2,6 +2,30 @@ ALTER TABLE accounts ADD COLUMN settings TEXT;  -- JSON, of those that the perso
 ALTER TABLE versions ADD COLUMN at_offset INTEGER NOT NULL DEFAULT 0;  -- seconds east of UTC
 ALTER TABLE versions ADD COLUMN valid_until BIGINT;  -- the `at` of what replaced it
 
+-- A version ended at the `at` of the memory that it lost a conflict to, or of its later successor.
+UPDATE versions SET valid_until = COALESCE(
+    (
+        SELECT MAX(w.at) FROM conflicts c
+        JOIN journal j ON j.owner_id = c.owner_id AND j.subject = c.id
+        JOIN versions w ON w.owner_id = c.owner_id
+            AND w.item_id = CASE c.resolution WHEN 'keep_new' THEN c.new_id ELSE c.existing_id END
+        WHERE c.owner_id = versions.owner_id AND j.at = versions.retired_at
+            AND (
+                (c.existing_id = versions.item_id AND c.resolution = 'keep_new'
+                    AND w.at >= versions.at)
+                OR (c.new_id = versions.item_id AND c.resolution = 'keep_existing'
+                    AND w.at > versions.at)
+            )
+            AND w.recorded_at <= j.at AND (w.retired_at IS NULL OR w.retired_at >= j.at)
+    ),
+    (
+        SELECT n.at FROM versions n
+        WHERE n.owner_id = versions.owner_id AND n.item_id = versions.item_id
+            AND n.number = versions.number + 1 AND n.at > versions.at
+    )
+)
+WHERE retired_at IS NOT NULL;
+
 -- A sentence or clause of the person's own, as the sentence model read it.
 CREATE TABLE sentences (
     owner_id {uuid} NOT NULL,

@@ -1,10 +1,10 @@
-"""Conflicts and the undo journal, as far as they concern the items that were added or continued."""
+"""Conflicts, dismissals and the undo journal, as far as they concern the restored items."""
 
 import json
 
 from ownmem.store.base import Transaction
 from ownmem.times import to_micros
-from ownmem.transfer.layout import Conflict, Contents, Entry, RowStep, VersionStep
+from ownmem.transfer.layout import Conflict, Contents, Entry, Item, RowStep, VersionStep
 
 
 def missing_conflicts(tx: Transaction, contents: Contents, changed: set[str]) -> list[Conflict]:
@@ -52,6 +52,19 @@ def add(
     tx.insert("journal", [row | {"steps": json.dumps(row["steps"])} for row in rows])
 
 
+def add_dismissals(tx: Transaction, items: list[Item]) -> None:
+    """A statement that either side has dismissed stays dismissed."""
+    given = {(item.id, wording) for item in items for wording in item.dismissed}
+    if not given:
+        return
+    present = set(tx.column("SELECT id FROM items WHERE owner_id = :owner"))
+    own = tx.rows("SELECT item_id, wording FROM dismissals WHERE owner_id = :owner")
+    new = given - {(row[0], row[1]) for row in own}
+    if rows := [{"item_id": item, "wording": wording} for item, wording in new if item in present]:
+        tx.insert("dismissals", rows)
+        tx.take_seqs()  # so that caches notice
+
+
 def _settle(tx: Transaction, contents: Contents, in_step: set[str]) -> set[str]:
     """Give open conflicts the archive's answer, where both sides are as the archive has them."""
     return {
@@ -60,9 +73,12 @@ def _settle(tx: Transaction, contents: Contents, in_step: set[str]) -> set[str]:
         if each.resolution
         and {each.existing_id, each.new_id} <= in_step
         and tx.run(
-            "UPDATE conflicts SET resolution = :resolution "
-            "WHERE owner_id = :owner AND id = :id AND resolution IS NULL",
+            "UPDATE conflicts SET resolution = :resolution, existing_id = :existing, new_id = :new "
+            "WHERE owner_id = :owner AND id = :id AND resolution IS NULL "
+            "AND existing_id IN (:existing, :new) AND new_id IN (:existing, :new)",
             resolution=each.resolution,
+            existing=each.existing_id,
+            new=each.new_id,
             id=each.id,
         )
     }

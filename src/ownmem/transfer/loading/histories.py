@@ -4,6 +4,7 @@ import json
 from collections import defaultdict
 from dataclasses import dataclass, field
 
+from ownmem import checks
 from ownmem.corpus import reading, todo, writing
 from ownmem.store.base import Transaction
 from ownmem.times import from_micros, from_optional_micros, to_micros
@@ -53,7 +54,8 @@ def catch_up(tx: Transaction, contents: Contents, comparison: Comparison) -> lis
     for item, last in comparison.ahead:
         [same, *later] = (version for version in item.versions if version.number >= last.number)
         if last.retired_at is None and same.superseded_at is not None:
-            writing.retire(tx, [last.seq], to_micros(same.superseded_at))
+            until = checks.moment(same.valid_until, "valid_until")
+            writing.retire(tx, [last.seq], to_micros(same.superseded_at), until)
         todo.take(tx, "judge", [last.seq])
         if not item.source_turns:
             writing.disown(tx, [item.id])

@@ -7,13 +7,14 @@ from typing import Final, get_args
 
 from ownmem import checks
 from ownmem.beliefs.assessing import is_belief
+from ownmem.beliefs.conflicts import rivals
 from ownmem.corpus import reading, todo, writing
 from ownmem.corpus.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.documents import catalog
 from ownmem.store.base import Transaction
 from ownmem.times import to_micros
-from ownmem.transfer.layout import Conflict, Contents, Item, Version
+from ownmem.transfer.layout import Conflict, Contents, Item, Task, Version
 
 Drafts = dict[str, list[Draft]]  # the versions of each item
 
@@ -28,6 +29,7 @@ def drafts(items: list[Item]) -> Drafts:
                 kind=version.kind,
                 metadata=version.metadata,
                 at=to_micros(version.at),
+                offset=checks.offset(version.at),
                 expires_at=checks.moment(version.expires_at, "expires_at"),
                 id=item.id,
                 number=version.number,
@@ -53,8 +55,13 @@ def missing(
         return items
     keys = set(ids.values())
     said = {
-        (version.digest or ids[version.id], version.content, version.expires_at, _when(version))
-        for version in reading.versions(tx, reading.LIVE, now=now)
+        (
+            version.digest or ids[version.id],
+            version.content,
+            version.expires_at,
+            _when(version),
+        ): version
+        for version in reading.versions(tx, f"{reading.LIVE} ORDER BY v.at", now=now)
     }
     referred = {side for each in contents.conflicts for side in (each.existing_id, each.new_id)}
     referred.update(
@@ -64,9 +71,14 @@ def missing(
     for item in items:
         first, *later = drafted[item.id]
         key = first.digest or item.message_key
-        is_twin = key and (key, first.content, first.expires_at, _when(first)) in said
-        if item.id in ids or (is_twin and not later and item.id not in referred):
+        if item.id in ids:
             continue
+        twin = said.get((key, first.content, first.expires_at, _when(first))) if key else None
+        if twin and not later and item.id not in referred:
+            at = to_micros(item.versions[0].at)
+            disputes = rivals(tx, twin.id, now) if twin.at < at else []
+            if not any(twin.at <= rival.at < at for rival in disputes):  # or it is a change back
+                continue
         if item.message_key in keys:  # another conversation numbered its messages the same way
             first.message_key = None
         found.append(item)
@@ -98,11 +110,12 @@ def add(
     retired = defaultdict(list)
     for version, draft in pairs:
         if version.superseded_at is not None:
-            retired[to_micros(version.superseded_at)].append(draft.seq)
-    for at, seqs in retired.items():
-        writing.retire(tx, seqs, at)
+            until = checks.moment(version.valid_until, "valid_until")
+            retired[to_micros(version.superseded_at), until].append(draft.seq)
+    for (at, until), seqs in retired.items():
+        writing.retire(tx, seqs, at, until)
 
-    for task in get_args(todo.Task):
+    for task in get_args(Task):
         todo.take(tx, task, [draft.seq for _, draft in pairs])
         waiting = (
             draft.seq
