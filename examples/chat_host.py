@@ -148,7 +148,7 @@ def create_app(engine: ownmem.Engine, llm: ownmem.LLM, accounts: Accounts) -> Fa
     def chat(body: Chat, mem: Memory):
         recent = mem.messages(body.conversation, limit=RECENT_TURNS)
         prompt = {
-            "memories": mem.brief(body.message, max_tokens=500),
+            "memories": mem.brief(body.message, max_tokens=500, profile=True),
             "recent": [{"role": turn.role, "content": turn.content} for turn in recent],
             "message": body.message,
         }

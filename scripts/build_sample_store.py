@@ -13,6 +13,7 @@ import ownmem
 from ownmem import Signal
 
 IDENTITY_KEY = "the key of the sample store"
+STATED, DISMISSED = "I am allergic to shellfish.", "I work as a nurse."
 SIGNALS = {
     "known": [
         ["email", {"value": "noor@example.com", "verified": True}],
@@ -78,6 +79,17 @@ def fill(mem, linked):
     mem.merge_entities("Porto", "Oporto")
 
 
+def chat_for_months(mem):
+    """Offsets, a time zone, a move that is settled by its date, and a dismissed statement."""
+    mem.set_settings(time_zone="America/Sao_Paulo")
+    mem.save("Lives in Recife", at="2025-01-10T21:30-03:00")
+    mem.save("Lives in Salvador", at="2025-06-02T08:00-03:00")
+    said = {"role": "user", "content": f"{STATED} {DISMISSED}", "at": "2025-03-10T21:30-03:00"}
+    mem.add_messages([said], session_id="march")
+    [wrong] = [each for each in mem.profile() if "nurse" in each.content]
+    mem.dismiss_statement(wrong.id)
+
+
 def meet_visitors(engine):
     """One visitor is approved as someone known, and another is left held."""
     owners = {}
@@ -101,6 +113,7 @@ def describe(mem, bind, archive, queries=()):
         for method in ("conflicts", "entity_conflicts", "graph", "entity_merges", "working_memory")
     ]
     calls += [answered(mem, "memories"), answered(mem, "conflicts", resolved=True)]
+    calls += [answered(mem, "settings")]
     calls += [answered(mem, "history", memory.id) for memory in memories]
     calls += [answered(mem, "messages", each) for each in {m.session_id for m in memories} if each]
     calls += [answered(mem, "read_file", path) for path in mem.list_files()]
@@ -112,6 +125,8 @@ def describe(mem, bind, archive, queries=()):
         "calls": calls,
         "store_calls": [answered(mem, "context_list")],  # an archive's links come back detached
         "recalls": found,
+        # A later version may read sentences differently, so only the plainest cases are recorded.
+        "profile": {STATED: True, DISMISSED: False} if bind == ["for_user", "rui"] else {},
     }
 
 
@@ -130,6 +145,9 @@ def build(location, out):
         mem.add_messages([{"role": "user", "content": "My cello lesson ran late"}], session_id="a")
         mem.index()
 
+    with ownmem.open(location, on_conflict="latest") as engine:
+        chat_for_months(engine.for_user("rui"))
+
     with ownmem.open(location, identity_key=IDENTITY_KEY) as engine:
         ines = engine.for_user("user_123")
         fill(ines, out / "boiler.md")
@@ -141,6 +159,7 @@ def build(location, out):
         people = [
             (["for_user", "user_123"], queries),
             (["for_user", "Not/A Folder"], []),
+            (["for_user", "rui"], ["allergies"]),
             (["default_owner"], ["which instrument?"]),
             (["for_owner", str(visitors["known"])], ["seats"]),
         ]

@@ -60,6 +60,8 @@ def test_two_users_are_remembered_apart_and_one_leaves(client, model, engine):
     say(client, ben, "I am allergic to shellfish.")
     say(client, ana, "What am I allergic to?", conversation="later")
     assert "peanuts" in model.prompts[-1]["memories"]
+    say(client, ana, "Book me a table.", conversation="dinner")
+    assert "peanuts" in model.prompts[-1]["memories"]
     say(client, {**ben, "X-Ownmem-Owner": str(anas_id)}, "My allergies?", user_id=str(anas_id))
     assert model.prompts[-1]["recent"][0]["content"] == "I am allergic to shellfish."
     assert "peanuts" not in str(model.prompts[-1])

@@ -10,7 +10,7 @@ import httpx2
 from tests.support.archives import reviewed_archive
 
 ZIP = "application/zip"
-IDS = ("memory", "conflict", "resolved", "entity", "second_entity", "merge", "context")
+IDS = ("memory", "conflict", "resolved", "entity", "second_entity", "merge", "context", "statement")
 
 
 class Call(NamedTuple):
@@ -57,6 +57,9 @@ def fill(mem, word):
         found[name] = pair[1].conflict_id
     mem.resolve_conflict(found["resolved"], "keep_both")
     mem.add_messages([{"role": "user", "content": f"I lost my {word}"}], session_id=word)
+    mem.add_messages([{"role": "user", "content": f"I am allergic to {word} fur."}])
+    [found["statement"]] = [each.id for each in mem.profile() if f"{word} fur" in each.content]
+    mem.set_settings(time_zone="Asia/Tokyo")
     mem.save(f"Tom works at Acme with Katherine {word.title()} in Porto", kind="episode")
     mem.save(f"Maya wrote to Katharine {word.title()} in Berlin", kind="episode")
     mem.write_file(f"memory/{word}.md", f"Notes on the {word}")
@@ -83,7 +86,9 @@ def calls(ids, linked):
         "memories": Call("GET", "/v1/memories"),
         "messages": Call("GET", f"/v1/messages?session_id={word}"),
         "recall": Call("POST", "/v1/recall", {"query": "What does Maya keep?", "limit": 100}),
-        "brief": Call("POST", "/v1/brief", {"query": "What does Maya keep in Lisbon?"}),
+        "brief": Call("POST", "/v1/brief", {"query": "What does Maya keep?", "profile": True}),
+        "profile": Call("GET", "/v1/profile"),
+        "settings": Call("GET", "/v1/settings"),
         "conflicts": Call("GET", "/v1/conflicts"),
         "entity_conflicts": Call("GET", "/v1/entity-conflicts"),
         "graph": Call("GET", "/v1/graph"),
@@ -101,6 +106,7 @@ def calls(ids, linked):
         "resolve_conflict": Call(
             "POST", f"/v1/conflicts/{ids['conflict']}/resolve", {"action": "keep_new"}
         ),
+        "dismiss_statement": Call("DELETE", f"/v1/profile/{ids['statement']}"),
         "update": Call("PATCH", memory, {"content": "Maya keeps nothing"}),
         "delete_memory": Call("DELETE", memory),
         "delete_session": Call("DELETE", f"/v1/messages?session_id={word}"),
@@ -113,6 +119,7 @@ def calls(ids, linked):
         "context_upload": Call("POST", "/v1/context/uploads?name=a.txt", content=b"An upload"),
         "write_file": Call("PUT", "/v1/files/MEMORY.md", {"text": "A note"}),
         "set_working_memory": Call("PATCH", "/v1/scratchpad", {"topic": "tea"}),
+        "set_settings": Call("PATCH", "/v1/settings", {"time_zone": "Europe/Lisbon"}),
         "restore": Call("POST", "/v1/restore", content=reviewed_archive()),
         "index": Call("POST", "/v1/index", {"rebuild": True}),
         "import_workspace": Call("POST", "/v1/import/workspace", {"path": str(linked)}),

@@ -19,6 +19,12 @@ TEXTS = (
     "我每周六去游泳馆",
     "Maya went swimming in Porto and Tom bought peanuts for the train to Lisbon. " * 20,
 )
+ABOUT_ME = (
+    "I am allergic to peanuts.",
+    "I live in Lisbon. I work as a nurse.",
+    "I moved to Porto. My son Tom is six.",
+    "Always answer in bullet points.",
+)
 QUERIES = (
     "Who is allergic to peanuts?",
     "Where does Maya live, Lisbon or Porto?",
@@ -54,6 +60,9 @@ class Picker:
 
     def text(self):
         return self.one(*TEXTS)
+
+    def about_me(self):
+        return self.one(*ABOUT_ME)
 
     def query(self):
         return self.one(*QUERIES)

@@ -1,6 +1,7 @@
 """Every tool, called by one person with what belongs to another, on both transports."""
 
 import json
+import re
 from uuid import uuid4
 
 from ownmem.client import caller, launcher
@@ -10,10 +11,14 @@ from tests.support.daemons import eventually
 SECRET = "zanzibar"
 FACT = "Keeps a boat in Zanzibar"
 NOTE = "memory/boat.md"
+ANY_IDS = {"memory": "m", "conflict": "c", "statement": "s"}
 DEFINITIONS = [tool.definition() for tool in TOOLS]
 
-# What a stranger tries with each tool, given the ids of the first person's memory and conflict.
+# What a stranger tries with each tool, given the ids of the first person's things.
 CASES = {
+    "brief": lambda ids: {"query": FACT},
+    "profile": lambda ids: {},
+    "dismiss_statement": lambda ids: {"id": ids["statement"]},
     "recall_memory": lambda ids: {"query": FACT},
     "read_passage": lambda ids: {"id": ids["memory"]},
     "memory_history": lambda ids: {"id": ids["memory"]},
@@ -40,12 +45,14 @@ def prove(owner, stranger, nobody, index):
     memory = owner("save_memory", content=FACT)["id"]
     owner("save_memory", content="Marta Silva is allergic to latex")
     disputed = owner("save_memory", content="Marta Silva is not allergic to latex")
+    owner("save_memory", content="Lives in Zanzibar")
     owner("write_note", path=NOTE, text=FACT)
     owner("add_document", name=f"{SECRET}.md", text=FACT)
     owner("update_scratchpad", fields={"mooring": SECRET})
     index()
     eventually(lambda: not owner.attempt("related_entities", name="Marta Silva").is_error)
-    ids = {"memory": memory, "conflict": disputed["conflict_id"]}
+    [statement, *_] = owner("profile")["statements"]
+    ids = {"memory": memory, "conflict": disputed["conflict_id"], "statement": statement["id"]}
     before = {name: owner(name, **CASES[name](ids)) for name in READS}
     stranger("save_memory", content="Likes tea")
 
@@ -60,6 +67,9 @@ def prove(owner, stranger, nobody, index):
                 [],
                 ["Likes tea"],
             )
+        elif name in ("brief", "profile"):
+            assert not seen.is_error
+            assert not re.search(f"{SECRET}|latex", seen.content[0].text.lower())
         else:
             unknown = nobody.attempt(name, **case({key: str(uuid4()) for key in ids}))
             assert (seen.is_error, seen.content) == (unknown.is_error, unknown.content), name
@@ -101,12 +111,13 @@ def test_no_tool_erases_or_reaches_the_operators_routes():
     sent = {}
     for tool, each in zip(TOOLS, DEFINITIONS, strict=True):
         try:
-            tool.checked(CASES[each.name]({"memory": "m", "conflict": "c"})).run(Recorder())
+            tool.checked(CASES[each.name](ANY_IDS)).run(Recorder())
         except SentError as request:
             sent[each.name] = request.args
     assert sent.keys() == CASES.keys()
     assert not [p for _, p in sent.values() if p.startswith(("/v1/account", "/v1/engine"))]
-    assert {name for name in sent if sent[name][0] == "DELETE"} == {"delete_memory", "delete_note"}
+    deleting = {name for name in sent if sent[name][0] == "DELETE"}
+    assert deleting == {"delete_memory", "delete_note", "dismiss_statement"}
 
 
 def test_an_owner_argument_is_refused_by_every_tool(over_http, engine):
@@ -114,7 +125,7 @@ def test_an_owner_argument_is_refused_by_every_tool(over_http, engine):
     for name, case in CASES.items():
         for stray in ("owner", "userId", "user_id"):
             for value in ("bo", None):
-                arguments = case({"memory": "m", "conflict": "c"}) | {stray: value}
+                arguments = case(ANY_IDS) | {stray: value}
                 assert "cannot choose another person" in agent.refusal(name, **arguments)
     assert "another person" in agent.refusal("update_scratchpad", fields={"user_id": "bo"})
     assert engine.owners() == []

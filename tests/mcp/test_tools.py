@@ -1,12 +1,15 @@
 from pathlib import Path
 
+import pytest
+
 from ownmem.mcp.results import EXCERPT_CHARS
 
 
 def test_tools_describe_themselves_and_are_documented(over_http):
     agent = over_http("ana")
     manual = (Path(__file__).parents[2] / "docs" / "mcp.md").read_text()
-    assert "recall_memory" in agent.client.instructions
+    for name in ("recall_memory", "brief", "profile", "dismiss_statement"):
+        assert name in agent.client.instructions
     for tool in agent.tools():
         assert len(tool.description) > 80
         assert tool.output_schema["properties"]
@@ -45,10 +48,38 @@ def test_long_text_is_cut_in_recall_and_read_in_pages(over_http):
     text = " ".join(f"Harbour entry {number}." for number in range(1200))
     id = agent("save_memory", content=text)["id"]
     [hit] = agent("recall_memory", query="harbour")["hits"]
-    assert (hit["content"], hit["truncated"]) == (text[:EXCERPT_CHARS], True)
+    assert (len(hit["content"]), hit["truncated"]) == (EXCERPT_CHARS, True)
+    assert hit["content"] in text
     first = agent("read_passage", id=id)
     rest = agent("read_passage", id=id, offset=first["next_offset"])
     assert rest == {"text": text.removeprefix(first["text"])}
+
+
+@pytest.mark.parametrize("place", [0, 150, 300])
+def test_a_long_hit_shows_what_surrounds_the_match(over_http, place):
+    agent = over_http("ana")
+    sentences = [f"Harbour entry {number}." for number in range(300)]
+    sentences.insert(place, "The spare key is under the blue flowerpot.")
+    agent("save_memory", content=" ".join(sentences))
+    [hit] = agent("recall_memory", query="where is the spare key?")["hits"]
+    assert " ".join(sentences[max(place - 2, 0) : place + 3]) in hit["content"]
+    assert (len(hit["content"]), hit["truncated"]) == (EXCERPT_CHARS, True)
+
+
+def test_the_profile_is_briefed_listed_in_pages_and_corrected(over_http, mem):
+    agent, said = over_http("first_user"), ["I'm allergic to shellfish.", "I live in Lisbon."]
+    assert (agent("profile"), agent("brief")) == ({"statements": []}, {"text": ""})
+    turns = mem.add_messages([{"role": "user", "content": text} for text in said])
+    assert "shellfish" in agent("brief", query="book a table for tonight")["text"]
+    assert agent("brief", max_tokens=100) == {"text": mem.brief("", max_tokens=100, profile=True)}
+
+    first = agent("profile", limit=1)
+    rest = agent("profile", offset=first["next_offset"])
+    statements = first["statements"] + rest.pop("statements")
+    assert ([each["content"] for each in statements], rest) == (said, {})
+    assert [each["source_id"] for each in statements] == turns
+    assert agent("dismiss_statement", id=statements[0]["id"]) == {"dismissed": statements[0]["id"]}
+    assert agent("profile") == {"statements": statements[1:]}
 
 
 def test_a_conflict_is_listed_and_resolved(over_http):

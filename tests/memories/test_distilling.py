@@ -208,6 +208,14 @@ def test_a_number_taken_from_an_earlier_turn_goes_with_that_turn(mem, tell):
     assert facts(mem) == {BEES: hives}
 
 
+def test_a_fact_is_in_the_profile_until_its_turn_is_reworded(mem, tell):
+    [turn] = tell("a", "Is allergic to shellfish", "Prawns again, so guess who needed the EpiPen?")
+    stated = {statement.content: statement.source_id for statement in mem.profile()}
+    assert stated["Is allergic to shellfish"] == only_fact(mem).id
+    mem.update(turn, "Guess what?")
+    assert mem.profile() == []
+
+
 def test_a_saved_fact_gains_no_sources(mem, tell):
     mem.save(BEES)
     tell("a", BEES, "I got two hives")

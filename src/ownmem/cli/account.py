@@ -25,6 +25,27 @@ def whoami(as_json: AsJson = False) -> None:
 
 
 @app.command()
+def settings(
+    time_zone: Annotated[
+        str | None,
+        typer.Option(metavar="ZONE", help="An IANA name, such as Europe/Lisbon, or none."),
+    ] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Show or change this person's settings."""
+    client = connect(os.environ)
+    if time_zone is None:
+        current = client.call("GET", "/v1/settings")
+    else:
+        zone = None if time_zone.strip().lower() == "none" else time_zone.strip()
+        current = client.call("PATCH", "/v1/settings", {"time_zone": zone})
+    if as_json:
+        output.json(current)
+    else:
+        output.fields({name: "none" if value is None else value for name, value in current.items()})
+
+
+@app.command()
 def erase(
     yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
     as_json: AsJson = False,

@@ -11,14 +11,15 @@ from ownmem.cli import output
 # Each module of this package has an `app` with these commands. They are listed in this order.
 AREAS = {
     "saving": ("save", "update", "delete"),
-    "recall": ("recall",),
+    "recall": ("recall", "brief"),
+    "profile": ("profile",),
     "browsing": ("list", "show", "history"),
     "context": ("context",),
     "conflicts": ("conflicts",),
     "entities": ("entities",),
     "scratchpad": ("scratchpad",),
     "ui": ("ui",),
-    "account": ("whoami", "erase"),
+    "account": ("whoami", "settings", "erase"),
     "transfer": ("export", "restore", "move"),
     "importing": ("import",),
     "upkeep": ("index", "reembed", "reconcile"),

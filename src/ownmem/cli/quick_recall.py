@@ -63,9 +63,26 @@ def recall(
     as_of: str | None = None,
     as_json: bool = False,
 ) -> None:
-    body = {
+    body = search(query, kind, where, session, since, until, as_of) | {"limit": limit}
+    hits = connect(os.environ).call("POST", "/v1/recall", body)
+    if as_json:
+        output.json(hits)
+    else:
+        output.table(("id", "score", "kind", "date", "content"), map(_row, hits), "Nothing found.")
+
+
+def search(
+    query: Sequence[str],
+    kind: Sequence[str] | None,
+    where: Sequence[str] | None,
+    session: str | None,
+    since: str | None,
+    until: str | None,
+    as_of: str | None,
+) -> dict[str, Any]:
+    """A typed query and its filters, as the daemon takes them."""
+    return {
         "query": " ".join(query),
-        "limit": limit,
         "kinds": values.kinds(kind),
         "where": values.pairs(where),
         "session_id": session,
@@ -73,11 +90,6 @@ def recall(
         "until": moments.end(until, "--until"),
         "as_of": moments.end(as_of, "--as-of"),
     }
-    hits = connect(os.environ).call("POST", "/v1/recall", body)
-    if as_json:
-        output.json(hits)
-    else:
-        output.table(("id", "score", "kind", "date", "content"), map(_row, hits), "Nothing found.")
 
 
 def _row(hit: Json) -> tuple[str, ...]:

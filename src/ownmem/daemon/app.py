@@ -18,6 +18,7 @@ from ownmem.daemon.routes import (
     importing,
     memories,
     operator,
+    profile,
     recall,
     transfer,
 )
@@ -58,6 +59,7 @@ def create_app(daemon: Daemon, extensions: Sequence[Extension] = ()) -> FastAPI:
     for area in (
         memories,
         recall,
+        profile,
         conflicts,
         entities,
         documents,

@@ -29,6 +29,7 @@ class Memory(Excerpt):
     kind: str
     at: str
     expires_at: str | None = None
+    valid_until: str | None = None
     role: str | None = None
     name: str | None = None
     metadata: dict[str, Any] = Field(default_factory=dict)

@@ -12,6 +12,7 @@ def add_messages(mem, pick):
         }
         for role in ("user", "assistant", "user")
     ]
+    turns.append({"role": "user", "content": pick.about_me()})
     ids = mem.add_messages(turns, session_id=pick.session())
     pick.keep("memory", *ids)
     return ids

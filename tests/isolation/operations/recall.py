@@ -15,4 +15,5 @@ def recall(mem, pick):
 
 
 def brief(mem, pick):
-    return mem.brief(pick.query(), max_tokens=pick.one(60, 500), **_filters(pick))
+    query, profile = pick.one((pick.query(), False), (pick.query(), True), ("", True))
+    return mem.brief(query, max_tokens=pick.one(60, 500), profile=profile, **_filters(pick))

@@ -36,7 +36,9 @@ class Recall(Search):
 
 
 class Brief(Search):
+    query: str = ""
     max_tokens: int = 500
+    profile: bool = False
 
 
 async def _turn(daemon: TheDaemon) -> AsyncIterator[None]:

@@ -1,9 +1,12 @@
 """Every tool. Each is a call on the HTTP API; none takes an owner, and none erases a person."""
 
 from ownmem.mcp.tool import Tool
-from ownmem.mcp.tools import conflicts, documents, entities, memories, workspace
+from ownmem.mcp.tools import conflicts, documents, entities, memories, profile, workspace
 
 TOOLS: tuple[type[Tool], ...] = (
+    profile.Brief,
+    profile.Profile,
+    profile.DismissStatement,
     memories.SaveMemory,
     memories.RecallMemory,
     memories.ReadPassage,

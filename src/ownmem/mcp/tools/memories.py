@@ -7,7 +7,7 @@ from pydantic import Field
 from ownmem import limits
 from ownmem.client.http import Client, Json, segment
 from ownmem.errors import InvalidInputError
-from ownmem.mcp.results import Deleted, Excerpt, Limit, Memory, Offset, Page
+from ownmem.mcp.results import EXCERPT_CHARS, Deleted, Excerpt, Limit, Memory, Offset, Page
 from ownmem.mcp.tool import ADDS, OVERWRITES, READS, TIME, Content, Id, Result, Tool
 from ownmem.records import Kind, Outcome, Source
 
@@ -62,7 +62,8 @@ class RecallMemory(Tool):
     """Search the person's memories, past conversations, notes and documents by meaning and
     keywords. Use it before answering anything that may depend on who they are or what they said
     before. The best hits come first, and the last may be irrelevant. Use read_passage for a hit
-    that is truncated. A hit with conflict_ids is disputed: see list_conflicts."""
+    that is truncated. A hit with conflict_ids is disputed: see list_conflicts. One with
+    valid_until is out of date."""
 
     hints = READS
 
@@ -146,4 +147,13 @@ class DeleteMemory(Tool):
 
 def _hit(hit: Json) -> Hit:
     source = hit["source"] and str(Source(**hit["source"]))
-    return Hit(**hit | {"score": round(hit["score"], 2), "source": source})
+    shown = _around(hit["excerpt"], hit["content"])
+    cut = {"content": shown, "truncated": shown != hit["content"]}
+    return Hit(**hit | cut | {"score": round(hit["score"], 2), "source": source})
+
+
+def _around(excerpt: str, content: str) -> str:
+    """As much of the content as a result holds, with the excerpt in the middle."""
+    margin = max(EXCERPT_CHARS - len(excerpt), 0) // 2
+    start = max(min(content.find(excerpt) - margin, len(content) - EXCERPT_CHARS), 0)
+    return content[start : start + EXCERPT_CHARS]
