@@ -4,11 +4,12 @@ from dataclasses import dataclass
 from itertools import pairwise
 from typing import Final
 
-from ownmem.sentences import clauses, contradictions, lexicon, wording, words
+from ownmem.sentences import clauses, contradictions, lexicon, paraphrases, wording, words
 from ownmem.sentences.clauses import Clause
 from ownmem.sentences.contradictions import Contradiction
 
 _LONGEST_TEXT: Final = 240  # a longer one says several things
+_BEFORE_COMMAND: Final = lexicon.ADVERBS | {"do", "please"}
 _SECRETS: Final = lexicon.listed(
     "password passphrase passcode code key token secret username id variable file branch"
 )
@@ -29,11 +30,12 @@ def claim_of(text: str) -> Claim:
     same: tuple[str, ...] = (text,)
     if lines and all("|" in line for line in lines):
         # "Use tabs" is an instruction, and "uses tabs" a habit.
-        mood = "!" if said[0] in lexicon.COMMANDS - {"call"} else ""
-        same = (*lines, mood, *_cased(written))
+        verb = next((word for word in said if word not in _BEFORE_COMMAND), "")
+        mood = "!" if verb in lexicon.COMMANDS - {"call"} else ""
+        same = (*map(paraphrases.gist, lines), mood, *_cased(written))
     if not lexicon.HEDGES.isdisjoint(said) or "may" in written:
         return Claim(same)
-    names = frozenset(w.lower() for w in written if w[0].isupper() and w not in ("I", "User"))
+    names = lexicon.stems(" ".join(w.lower() for w in written if w[0].isupper())) - {"i", "user"}
     return Claim(same, tuple(clause for line in lines for clause in clauses.read(line, names)))
 
 
@@ -43,9 +45,9 @@ def _cased(written: list[str]) -> list[str]:
     return [
         word
         for before, word in pairwise(["", *written])
-        if word != word.lower()
+        if word not in (word.lower(), "I")
         and (
-            (is_secret and word not in ("I", "My", "The", "User", "Our"))
+            (is_secret and word not in ("My", "The", "User", "Our"))
             or (before.isdigit() and len(word) < 5 and word.lower() not in lexicon.MONTHS.split())
             or not word.replace("-", "").rstrip("+#").isalpha()
             or word in ("US", "IT", "WHO")

@@ -25,7 +25,8 @@ IRREGULAR_PAST: Final = table(
     write: wrote; rewrite: rewrote; become: became; break: broke; drive: drove; drink: drank"""
 )
 _BASES: Final = IRREGULAR_PAST | table(
-    "be: am, is, are, been; have: has; do: does; go: goes, gone; take: taken; child: children"
+    "be: am, is, are, been; have: has; do: does; go: goes, gone; take: taken; child: children;"
+    "rewrite: rewritten"
 )
 
 
@@ -72,6 +73,10 @@ PROFESSIONS: Final = listed(
     midwife nurse paramedic pharmacist pilot plumber professor programmer researcher scientist
     surgeon teacher therapist translator vet waiter writer"""
 )
+KIN: Final = (
+    "wife husband spouse partner girlfriend boyfriend mother father sister brother son daughter "
+    "child friend dog cat manager boss"
+)
 # Capitalised, and yet descriptions and not names.
 PEOPLES: Final = listed(
     """african american arab argentinian asian australian austrian belgian black brazilian british
@@ -90,18 +95,20 @@ VERBS: Final = stems(
     leave like listen live love make manage meet migrate move need open owe own pay play prefer quit
     raise read relocate rent replace report require reside resign retire return ride run sell send
     ship sleep smoke speak start stay stop store study support swim switch take teach train transfer
-    travel turn upgrade use visit wake walk want watch wear weigh work write happen rewrite"""
+    travel turn upgrade use visit wake walk want watch wear weigh work write happen
+    rewrite volunteer host maintain bill prescribe retain"""
 )
-COMMANDS: Final = listed("use keep reply respond answer indent write call address")
+COMMANDS: Final = listed("use keep reply respond answer indent write call address run avoid send")
 CHANGING: Final = stems(
     """move switch change migrate relocate upgrade downgrade update reschedule postpone push delay
     raise increase decrease lower reduce cut bump rename promote transfer rewrite extend revise
-    become turn replace now new instead"""
+    relicense become turn replace now new instead"""
 )
 # These say too little to tell one statement from another.
 LIGHT: Final = PREPOSITIONS | stems(
     """i we my our his her their it 's be do have get go take use make can will must should and any
-    no all very every up back out set happen last schedule start buy lesson subscription long"""
+    no all very every up back out set happen last schedule start buy lesson subscription long
+    call dose due date hold"""
 )
 # What is said with one of these holds only part of the time, or of one thing among several.
 CIRCUMSTANCES: Final = stems(
@@ -109,7 +116,7 @@ CIRCUMSTANCES: Final = stems(
     before after until temporarily volunteer part-time half second spare"""
 )
 MANY_VALUED: Final = stems(
-    "like support accept know read watch visit wear include play owe speak learn available"
+    "like support accept know read watch visit wear include play owe speak learn available ship"
 )
 # One has only one of each, so "my <noun> is X" rules out "my <noun> is Y".
 ROLES: Final = stems(
@@ -117,18 +124,19 @@ ROLES: Final = stems(
     girlfriend boyfriend fiance owner lead leader ceo cto maintainer contact mentor coach advisor
     accountant lawyer mother father"""
 )
+PEOPLE: Final = ROLES | stems(KIN) | stems("he she they")
 ATTRIBUTES: Final = stems(
     """name surname nickname username address email number phone birthday timezone employer job
     title role hometown type size password pin code version branch database editor ide shell browser
     os laptop car bank provider region deadline budget salary status venue location url domain port
     host license currency major theme pronouns linter formatter framework queue supplier gym school
-    university tier plan format"""
+    university tier plan format team channel floor room"""
 )
 SOLE: Final = stems("favorite preferred primary main default current native")
 MEASURES: Final = stems("port version size floor level grade age room gate every about around")
 OPPOSITES: Final = _alternatives(
     """single married/engaged, married divorced/widowed, enabled/on disabled/off, with without,
-    true false, rent own, broken/down repaired/fixed, pass fail, accepted/approved rejected,
+    true false, rent have, broken/down repaired/fixed, pass fail, accepted/approved rejected,
     allow/permitted block/forbidden/banned, include exclude, manual/manually automatic/automatically,
     internal/private public/external, temporary permanent, open closed/resolved/fixed, free paid,
     progress/pending complete/done, active inactive/paused, required/mandatory optional, dark light,
@@ -137,23 +145,27 @@ OPPOSITES: Final = _alternatives(
     short/brief/concise long/detailed/verbose, formal casual/informal, celsius fahrenheit,
     window aisle, morning/day afternoon evening/night, beginner intermediate advanced/fluent,
     junior senior, introvert extrovert, high low, vegan vegetarian pescatarian, early late,
-    before after, hot iced, large/big small, red blue green black white silver grey yellow brown"""
+    alone with, rare well, left-wing right-wing, iphone android/pixel/galaxy,
+    before after, hot iced, large/big small,
+    red blue green black white silver grey yellow brown"""
 )
 # Things of one kind, of which a switch to one means leaving another.
 RIVALS: Final = _alternatives(
     """postgres mysql mariadb sqlite mongodb dynamodb, aws gcp azure heroku, npm yarn pnpm,
-    vim neovim emacs vscode intellij pycharm zed, iphone android/pixel/galaxy, chrome firefox safari,
+    vim neovim emacs vscode intellij pycharm zed, chrome firefox safari,
     windows mac/macos/macbook linux/ubuntu/fedora/debian, react vue angular svelte, bash zsh,
     jira linear trello asana, tea coffee, python java rust ruby typescript javascript kotlin,
     email phone text slack, english spanish french german portuguese italian japanese,
     flask django fastapi rails, rest graphql grpc, json xml yaml csv, pytest unittest, jest vitest,
-    jenkins circleci travis github gitlab, pip poetry uv, bike/cycle train bus car/drive subway"""
+    jenkins circleci travis github gitlab, pip poetry uv,
+    bike/cycle train bus car/drive subway"""
 )
 KINDS: Final = {
     stem(member): stem(kind)
     for member, kind in table(
         """meat: beef, steak, pork, bacon, chicken, lamb, burger; alcohol: wine, beer, whisky;
         pet: cat, dog, rabbit, parrot; child: son, daughter; sibling: brother, sister;
-        caffeine: coffee; dairy: milk, cheese; partner: wife, husband, girlfriend, boyfriend"""
+        caffeine: coffee; car: drive; dairy: milk, cheese; partner: married, engaged, dating, wife,
+        husband, girlfriend, boyfriend"""
     ).items()
 }

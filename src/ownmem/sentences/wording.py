@@ -5,19 +5,23 @@ Two sentences with the same wording are merged, so nothing here may change what 
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 from typing import Final
 
-from ownmem.sentences import lexicon, places
+from ownmem.sentences import lexicon
 from ownmem.sentences.lexicon import ADVERBS, AUXILIARIES, PREPOSITIONS, VERBS, listed, stem
-from ownmem.sentences.words import Phrasebook
+from ownmem.sentences.words import Phrasebook, Rewriter
 
 _PRONOUNS: Final = listed("i we he she they it")
 _JOINING: Final = listed("and but ; . , - —")
 _BEFORE_NOUN: Final = PREPOSITIONS | listed("my our his her their 's")
 _LETTERED: Final = listed("vitamin hepatitis type plan option grade group class team gate block")
+_AFTER_LETTER: Final = AUXILIARIES | PREPOSITIONS | {"few", "little", ""}
+_PERIODS: Final = listed("minute hour day week month year")
+_FRONTED: Final = listed("on in at every before after daily")
 # A note that opens with one of these has left out "I am".
 _COMPLEMENTS: Final = listed(
-    "allergic based married single divorced vegan vegetarian afraid employed fluent originally"
+    "allergic based married single divorced vegan vegetarian afraid employed fluent living"
 )
 _SPELLINGS: Final = Phrasebook(
     """favorite: favourite, fave; color: colour; 1: one; 2: two; 3: three; 4: four; 5: five; 6: six;
@@ -25,9 +29,10 @@ _SPELLINGS: Final = Phrasebook(
     30: thirty; kg: kilograms, kilos; mg: milligrams; km: kilometres, kilometers; %: percent;
     children: kids; child: kid; mother: mom, mum; father: dad; maximum: max; postgres: postgresql;
     timezone: time zone; email: email address, e-mail; movie: film; movies: films; bike: bicycle;
-    apartment: flat; daily: every day, each day, per day, once per day; weekly: every week;
+    apartment: flat; daily: every day, each day, per day; weekly: every week;
     monthly: every month, each month, per month; every: each; not: no longer; 12pm: noon;
-    now: these days, nowadays, at present, right now, from now on; vscode: vs code, visual studio code;
+    now: these days, nowadays, at present, right now, from now on; vscode: vs code;
+    wifi: wi-fi; anymore: any more;
     answers: replies, responses; short: brief, concise; full-time: full time; part-time: part time;
     remotely: from home; standup: stand-up; lactose intolerant: lactose-intolerant;
     dark mode: dark theme, dark themes; light mode: light theme; 2 weeks: 14 days, fortnight"""
@@ -39,7 +44,7 @@ _SYNONYMS: Final = Phrasebook(
     | like: | enjoy, | love, | adore, | be fan of, | be big fan of, | be huge fan of, | be fond of;
     | not like: | dislike, | hate, | detest, | can not stand, | be not fan of, | not enjoy;
     | not have: | have no, | not have any, | not own; | need: | require; | start: | begin;
-    | be from: | come from, | be originally from; | be called: | be named, | go by;
+    | be from: | come from, | be originally from; | be called: | be named;
     | be afraid of: | be scared of, | be frightened of, | have fear of; | study: | be studying;
     | speak fluent: | be fluent in; | learn: | be learning; | take: | be taking; | use: | be using;
     | prefer: | favor, | favour, | have preference for; | wake up: | get up, | wake;
@@ -47,67 +52,48 @@ _SYNONYMS: Final = Phrasebook(
     | take place at, | happen at; | be on: | take place on, | happen on, | be held on, | fall on;
     | be vegetarian: | follow vegetarian diet, | eat vegetarian diet; | not smoke: | be non-smoker;
     | smoke: | be smoker; | be written in: | be implemented in, | be coded in; over: rather than;
-    | be called: | prefer to be called, | like to be called, | want to be called;
+    | go by: | prefer to be called, | like to be called, | want to be called;
     | be lactose intolerant: | have lactose intolerance; | have diabetes: | be diabetic;
     | commute by: | go to work by, | get to work by, | commute to work by, | travel to work by;
     | commute by bike: | bike to work, | cycle to work, | ride bike to work"""
 )
-_DAY: Final = lexicon.WEEKDAYS.replace(" ", "|")
-_PERIOD: Final = "hour|day|week|month|year"
-_CLOCK: Final = r"\d[\d:]*[ap]m|\d+:\d\d"
+_DAY: Final = lexicon.WEEKDAYS.replace(" ", "|") + "|weekday|weekend"
 _JOB: Final = "|".join(sorted(lexicon.PROFESSIONS))
 _OWNER: Final = r"(i|.+?(?= 's))(?: 's)?"
-_REWORDINGS: Final = [
-    (cue, re.compile(pattern), replacement)
-    for cue, pattern, replacement in [
-        ("|", r"(?<!not )\b(?:really|actually|still|currently) (?=.*\w)", ""),
-        ("| be ", r"^(?!i |my |our )([^|]+) \| be ((?:my|our) \w+(?: \w+)?)$", r"\2 | be \1"),
-        ("my ", r"^my ", "i 's "),
-        (" of ", r"^(?!picture|photo|portrait|painting)(\w+) of ([^|]+) \|", r"\2 's \1 |"),
-        ("name |", rf"^{_OWNER} name \| be ", r"\1 | be called "),
-        ("home |", rf"^{_OWNER} home \| be in ", r"\1 | live in "),
-        ("employer |", rf"^{_OWNER} employer \| be ", r"\1 | work at "),
-        ("| be ", rf"^{_OWNER} (?:job|occupation|profession) \| be ", r"\1 | work as "),
-        ("age |", rf"^{_OWNER} age \| be ", r"\1 | be "),
-        ("i 's ", r"^i 's ", ""),
-        ("i | report to", r"^i \| report to ", "manager | be "),
-        ("i | call me", r"^i \| call me (\S+)$", r"i | be called \1"),
-        (" old", r"\| be (\d+) years old$", r"| be \1"),
-        (" named ", r" named ", " called "),
-        ("allerg", r"\| have (?:allergy to (.+)|(.+) allergy)$", r"| be allergic to \1\2"),
-        ("allerg", r"(allergic to .+?)s$", r"\1"),
-        (
-            "| be ",
-            rf"\| be ((?:(?!not|my|former|future)\w+ )?(?:{_JOB}))(?= at | for |$)",
-            r"| work as \1",
-        ),
-        ("| work as", r"\| work as (.+) (?:at|for) (.+)", r"| work at \2 as \1"),
-        ("fluently", r"\| speak (\w+) fluently$", r"| speak fluent \1"),
-        ("| prefer", r"(\| prefer (?!to ).+) to (?!be )(\w+(?: \w+)?)$", r"\1 over \2"),
-        ("| like", r"\| like (?:to (\w+?)e?|(?:going )?(\w+?)ing)\b", r"| like \1\2ing"),
-        ("| like", r"(\w)\1ing\b", r"\1ing"),
-        ("$", r"\$ (\d\S*)", r"\1 dollars"),
-        ("€", r"€ (\d\S*)", r"\1 euros"),
-        ("£", r"£ (\d\S*)", r"\1 pounds"),
-        (
-            "day",
-            rf"\b(?:every ({_DAY}|weekday|weekend)|on ({_DAY}|weekday|weekend)s)\b",
-            r"on \1\2s",
-        ),
-        (" at ", rf"(at (?:{_CLOCK})) (on \w+|daily|every \w+)$", r"\2 \1"),
-        ("| last", rf"\| last (\d+ (?:{_PERIOD}|minute)s?)$", r"| be \1 long"),
-        (" due ", r"^([^|]+) \| be due (?:on |by )?", r"\1 deadline | be "),
-        ("| be on", r"(deadline|birthday) \| be on ", r"\1 | be "),
-        (" 's ", r" 's (?=deadline)", " "),
-    ]
-]
-_SETS: Final = re.compile(r"(.*\| (?:speak|like|be allergic to)) (\w+) and (\w+)")
-_PLACE: Final = re.compile(r"(.*\| (?:live in|be from|was born in)) (.+)")
+_FILLERS: Final = re.compile(r"(?<!not )\b(?:really|actually|still|currently) (?=.*\w)")
+_MONEY: Final = {"$": "dollars", "€": "euros", "£": "pounds"}
+_REWORD: Final = Rewriter(
+    ("| be not ", r"\| be not ", "| not be "),
+    ("| be ", r"^(?!i |my |our )([^|]+) \| be ((?:my|our) \w+(?: \w+)??)( now)?$", r"\2 | be \1\3"),
+    ("my ", r"^my ", "i 's "),
+    (" of ", r"^(?!picture|photo|portrait|painting)(\w+) of ([^|]+) \|", r"\2 's \1 |"),
+    ("name |", rf"^{_OWNER} name \| be ", r"\1 | be called "),
+    ("home |", rf"^{_OWNER} home \| be in ", r"\1 | live in "),
+    ("employer |", rf"^{_OWNER} employer \| be ", r"\1 | work at "),
+    ("| be ", rf"^{_OWNER} (?:job|occupation|profession) \| be ", r"\1 | work as "),
+    ("age |", rf"^{_OWNER} age \| be ", r"\1 | be "),
+    ("i 's ", r"^i 's ", ""),
+    ("i | report to", r"^i \| report to ", "manager | be "),
+    (" me ", r"^i \| (?:call me|address me as) (?=\S+(?: now)?$)", "i | go by "),
+    (" old", r"\| be (\d+) years old$", r"| be \1"),
+    (" named ", r" named ", " called "),
+    ("allerg", r"\| have (?:allergy to (.+)|(.+) allergy)$", r"| be allergic to \1\2"),
+    ("be ", rf"(\| (?:not )?)be ((?:(?!my|former|future)\w+ )?(?:{_JOB})\b(?! '))", r"\1work as \2"),
+    ("| work as", r"\| work as (.+) (?:at|for) (.+)", r"| work at \2 as \1"),
+    ("fluently", r"\| speak (\w+) fluently$", r"| speak fluent \1"),
+    ("| prefer", r"(\| prefer (?!to ).+) to (?!be )(\w+(?: \w+)?)$", r"\1 over \2"),
+    (" ", r"([$€£]) (\d\S*)", lambda amount: f"{amount[2]} {_MONEY[amount[1]]}"),
+    ("day", rf"\b(?:every ({_DAY})|on ({_DAY})s)\b", r"on \1\2s"),
+    ("| last", r"\| last (\d+ (?:minute|hour|day|week|month|year)s?)$", r"| be \1 long"),
+    (" due ", r"^([^|]+) \| be due (?:on |by )?", r"\1 deadline | be "),
+    ("deadline for", r"^deadline for ([^|]+) \|", r"\1 deadline |"),
+    ("| be on", r"(deadline|birthday) \| be on ", r"\1 | be "),
+)
 
 
 def clauses(written: list[str]) -> Iterator[str]:
     """With no "|" in one that has no verb."""
-    said = _in_first_person(_SPELLINGS(_without_articles(written)))
+    said = _in_first_person(_subject_first(_SPELLINGS(_without_articles(written))))
     subject, start = ["i"], 0
     for at in range(1, len(said) + 1):
         if at < len(said) and not (said[at] in _JOINING and _opens_clause(said[at + 1 :])):
@@ -130,21 +116,25 @@ def clauses(written: list[str]) -> Iterator[str]:
 def _without_articles(written: list[str]) -> list[str]:
     said = [word.lower().replace("|", "¦") for word in written]
     kept = []
-    for at, (word, following) in enumerate(zip(said, [*said[1:], ""], strict=False)):
-        # "Vitamin A", "A owes B" and "a few" all need theirs.
-        is_letter = (at and (written[at] == "A" or said[at - 1] in _LETTERED)) or (
-            following in AUXILIARIES | PREPOSITIONS
-            or (not at and following.endswith("s") and stem(following) in VERBS)
-        )
-        if word == "a" and following in ("hour", "day", "week", "month", "year") and at > 2:
+    for at, (word, following) in enumerate(pairwise([*said, ""])):
+        if word == "a" and following in _PERIODS and at > 2:
             kept.append("a" if said[at - 1] in PREPOSITIONS else "per")
-        elif (
-            word not in ("a", "an", "the")
-            or not following
-            or (word == "a" and (is_letter or following in ("few", "little")))
-        ):
+        elif word == "a":  # "vitamin A", "A owes B" and "a few" all need theirs
+            is_letter = written[at] == "A" or said[at - 1] in _LETTERED
+            if following in _AFTER_LETTER or (is_letter if at else _is_finite(following)):
+                kept.append(word)
+        elif word not in ("an", "the") or not following:
             kept.append(word)
     return kept
+
+
+def _subject_first(said: list[str]) -> list[str]:
+    """ "On Fridays I swim" as "I swim on Fridays"."""
+    if said[:1] and said[0] in _FRONTED and len(said) < 14:
+        for at, word in enumerate(said[:6]):
+            if word in (",", "i", "we"):
+                return [*said[at + (word == ",") :], *said[:at]]
+    return said
 
 
 def _in_first_person(said: list[str]) -> list[str]:
@@ -161,7 +151,8 @@ def _in_first_person(said: list[str]) -> list[str]:
         return ["i", *said[1:]]
     if said[0] == "born":
         return ["i", "was", *said]
-    is_bare = said[0] in _COMPLEMENTS and said[1] in PREPOSITIONS
+    is_bare = said[0] in _COMPLEMENTS and said[1] in PREPOSITIONS | ADVERBS
+    is_bare |= said[0] == "not" and (stem(said[1]) not in VERBS or said[1].endswith("ing"))
     return ["i", "am", *said] if is_bare else said
 
 
@@ -180,6 +171,8 @@ def _verb_position(said: list[str]) -> int | None:
         return 0 if said else None
     if said[0] in _PRONOUNS or said[0] in ADVERBS:
         return next((at for at in range(1, len(said)) if said[at] not in ADVERBS), None)
+    if len(said) == 2 and _is_finite(said[0]):
+        return 0
     for at, word in enumerate(said[:9]):
         before, ahead = said[at - 1] if at else "", said[at + 1 : at + 3]
         if word in AUXILIARIES or (word == ":" and at):
@@ -218,14 +211,5 @@ def _agreeing(predicate: list[str]) -> list[str]:
 
 
 def _reworded(subject: list[str], predicate: list[str]) -> str:
-    line = " ".join([*subject, "|", *predicate])
-    for at, (cue, pattern, replacement) in enumerate(_REWORDINGS):
-        if cue in line:
-            line = pattern.sub(replacement, line)
-        if not at:
-            line = " ".join(_SYNONYMS(line.split()))
-    if both := _SETS.fullmatch(line):
-        return f"{both[1]} {min(both[2], both[3])} and {max(both[2], both[3])}"
-    if place := _PLACE.fullmatch(line):
-        return f"{place[1]} {places.usual_name(place[2])}"
-    return line
+    line = _FILLERS.sub("", " ".join([*subject, "|", *predicate]))
+    return _REWORD(" ".join(_SYNONYMS(line.split())))

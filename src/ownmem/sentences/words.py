@@ -1,6 +1,7 @@
 """A sentence as words, with only those differences of spelling removed that carry no meaning."""
 
 import re
+from collections.abc import Callable
 from typing import Final
 
 from ownmem.sentences import lexicon
@@ -31,6 +32,7 @@ _CONTRACTION: Final = re.compile(
     ),
     re.I,
 )
+_TITLE: Final = re.compile(r"\b(Dr|Mr|Mrs|Ms|Prof|St)\.")
 _UNIT: Final = re.compile(r"(?<=\d)(?=(?:mg|kg|km|cm|ml|ms|lbs|[MGT]B)\b)")
 _THOUSANDS: Final = re.compile(r"(?<![\d.,])[1-9]\d{0,2}(?:,\d{3}){1,5}(?![\d,])")
 _CLOCK: Final = re.compile(r"\b(\d\d?)(?::00|(:\d\d))? ?([ap])\.?m\b\.?", re.I)
@@ -58,6 +60,7 @@ def tokens(text: str) -> list[str]:
         return []
     opener = _OPENER.match(text)
     text = _CLOSER.sub("", text[opener.end() if opener else 0 :]).replace("’", "'")
+    text = _TITLE.sub(r"\1", text)
     text = _CONTRACTION.sub(lambda short: " " + _SHORT.get(short[0].lower(), short[0]), text)
     if any(map(str.isdigit, text)):
         text = _DATE.sub(lambda date: f"{date[2] or date[3]} {date[1] or date[4]}", text)
@@ -92,3 +95,16 @@ class Phrasebook:
             out += self._table.get(" ".join(said[at : at + size]), said[at]).split()
             at += size
         return out
+
+
+class Rewriter:
+    """Applies each pattern in turn, where the text has its cue: that test is far cheaper."""
+
+    def __init__(self, *rules: tuple[str, str, str | Callable[[re.Match[str]], str]]) -> None:
+        self._rules = [(cue, re.compile(pattern), to) for cue, pattern, to in rules]
+
+    def __call__(self, text: str) -> str:
+        for cue, pattern, replacement in self._rules:
+            if cue in text:
+                text = pattern.sub(replacement, text)
+        return text
