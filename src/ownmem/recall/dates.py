@@ -1,27 +1,17 @@
-"""The days, months and years that a query names."""
+"""The days, months and years that a query names, on the person's own calendar."""
 
 import re
-from datetime import UTC, datetime, timedelta
+from datetime import date, timedelta
 from typing import Final
 
-from ownmem.times import DAY, from_micros, to_micros
+Days = tuple[date, date]  # the first, and the one after the last
 
-Period = tuple[int, int]
-
-_MONTHS: Final = (
-    "jan",
-    "feb",
-    "mar",
-    "apr",
-    "may",
-    "jun",
-    "jul",
-    "aug",
-    "sep",
-    "oct",
-    "nov",
-    "dec",
-)
+_DAY_LONG: Final = timedelta(days=1)
+_MONTHS: Final = "jan feb mar apr may jun jul aug sep oct nov dec".split()  # noqa: SIM905
+_WEEKDAYS: Final = ["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
+_COUNTS: Final = "a two three four five six seven eight nine ten".split()  # noqa: SIM905
+_LENGTHS: Final = {"day": 1, "week": 7, "month": 31, "year": 366}
+_MOST_YEARS: Final = 30
 _MONTH: Final = (
     r"(?P<month>jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?"
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\b\.?"
@@ -42,55 +32,82 @@ _FORMS: Final = [
         rf"{_PREPOSITION}{_YEAR}",
     )
 ]
-_RELATIVE: Final = re.compile(r"\b(today|yesterday|(?:this|last) (?:week|month|year))\b")
+_COUNT: Final = rf"(?:[1-9]\d?|{'|'.join(_COUNTS)})"
+_UNIT: Final = f"(?:{'|'.join(_LENGTHS)})"
+_RELATIVE: Final = re.compile(
+    rf"\b(?:to(?:day|night)|(?:day before )?yesterday|this (?:morning|afternoon|evening)"
+    rf"|(?:the last|past|last(?= {_COUNT} )) (?:{_COUNT} )?{_UNIT}s?(?! of)|{_COUNT} {_UNIT}s? ago"
+    rf"|(?:this|last) (?:week|month|year)(?! of)|last (?:night|weekend|{'|'.join(_WEEKDAYS)}))\b"
+)
+_ANY_RELATIVE: Final = re.compile("day|night|this |last |past | ago")
 _ANY_DATE: Final = re.compile(rf"\d|\b{_MONTH}")
 
 
-def periods(query: str, now: int, years: range) -> list[Period]:
-    """The periods named in a folded query. A date with no year stands for it in all `years`."""
-    found = [_relative(phrase, from_micros(now)) for phrase in _RELATIVE.findall(query)]
-    if not _ANY_DATE.search(query):
-        return found
+def may_name_days(query: str) -> bool:
+    """A quick test, which spares most queries the rest."""
+    return bool(_ANY_RELATIVE.search(query) or _ANY_DATE.search(query))
+
+
+def relative(query: str, today: date) -> list[Days]:
+    """The days that a folded query counts from today, such as "last week"."""
+    return [_counted(phrase.split(), today) for phrase in _RELATIVE.findall(query)]
+
+
+def absolute(query: str, today: date) -> list[Days]:
+    """The dates in a folded query. One with no year stands for it in every recent year."""
+    found, years = [], range(today.year - _MOST_YEARS, today.year + 2)
     for form in _FORMS:
         for match in form.finditer(query):
             parts = match.groupdict()
             for year in [int(parts["year"])] if parts.get("year") else years:
-                if period := _period(year, parts.get("month"), parts.get("day")):
-                    found.append(period)
+                if days := _days(year, parts.get("month"), parts.get("day")):
+                    found.append(days)
         query = form.sub(" ", query)
     return found
 
 
-def _period(year: int, month: str | None, day: str | None) -> Period | None:
+def _days(year: int, month: str | None, day: str | None) -> Days | None:
     try:
         if month is None:
-            return _months(year, 1, 12)
+            return date(year, 1, 1), date(year + 1, 1, 1)
         number = int(month) if month.isdigit() else _MONTHS.index(month[:3]) + 1
-        if day is None:
-            return _months(year, number, 1)
-        start = to_micros(datetime(year, number, int(day), tzinfo=UTC))
+        first = date(year, number, int(day or 1))
     except ValueError:
         return None
-    return start, start + DAY
+    return _unit("day" if day else "month", first, 0)
 
 
-def _months(year: int, month: int, count: int) -> Period:
-    years, next_month = divmod(month - 1 + count, 12)
-    return (
-        to_micros(datetime(year, month, 1, tzinfo=UTC)),
-        to_micros(datetime(year + years, next_month + 1, 1, tzinfo=UTC)),
-    )
+def _counted(words: list[str], today: date) -> Days:
+    match words:
+        case ["yesterday"] | ["day", "before", _]:
+            return _unit("day", today, 1 if len(words) == 1 else 2)
+        case ["this" | "last" as which, "week" | "month" | "year" as unit]:
+            return _unit(unit, today, int(which == "last"))
+        case ["last", "night"]:
+            return _unit("day", today, 1)
+        case ["last", "weekend"]:
+            monday = _unit("week", today, 0)[0]
+            return monday - 2 * _DAY_LONG, monday
+        case ["last", weekday]:
+            return _unit("day", today, (today.weekday() - _WEEKDAYS.index(weekday)) % 7 or 7)
+        case [count, unit, "ago"]:
+            return _unit(unit.rstrip("s"), today, _number(count))
+        case ["the" | "past" | "last", *_, unit]:
+            length = _number(words[-2]) * _LENGTHS[unit.rstrip("s")]
+            return today - length * _DAY_LONG, today + _DAY_LONG
+    return _unit("day", today, 0)
 
 
-def _relative(phrase: str, now: datetime) -> Period:
-    back = int(phrase == "yesterday" or phrase.startswith("last"))
-    if phrase.endswith("year"):
-        return _months(now.year - back, 1, 12)
-    if phrase.endswith("month"):
-        within = now.replace(day=1) - timedelta(days=back)
-        return _months(within.year, within.month, 1)
-    midnight = to_micros(now) // DAY * DAY
-    if phrase.endswith("week"):
-        monday = midnight - (now.weekday() + 7 * back) * DAY
-        return monday, monday + 7 * DAY
-    return midnight - back * DAY, midnight + (1 - back) * DAY
+def _number(word: str) -> int:
+    return int(word) if word.isdigit() else _COUNTS.index(word) + 1 if word in _COUNTS else 1
+
+
+def _unit(unit: str, day: date, back: int) -> Days:
+    """The day, week, month or year of the calendar that is `back` before the one holding `day`."""
+    if unit in ("day", "week"):
+        length = _LENGTHS[unit] * _DAY_LONG
+        first = day - (day.weekday() if unit == "week" else 0) * _DAY_LONG - back * length
+        return first, first + length
+    size = 12 if unit == "year" else 1
+    start = ((day.year * 12 + day.month - 1) // size - back) * size
+    return date(start // 12, start % 12 + 1, 1), date((start + size) // 12, (start + size) % 12 + 1, 1)
