@@ -110,4 +110,6 @@ def _unit(unit: str, day: date, back: int) -> Days:
         return first, first + length
     size = 12 if unit == "year" else 1
     start = ((day.year * 12 + day.month - 1) // size - back) * size
-    return date(start // 12, start % 12 + 1, 1), date((start + size) // 12, (start + size) % 12 + 1, 1)
+    return date(start // 12, start % 12 + 1, 1), date(
+        (start + size) // 12, (start + size) % 12 + 1, 1
+    )

@@ -15,7 +15,9 @@ _SAID: Final = (
     "|came up|promised|shared|taught|picked|generated|created|calculated"
 )
 _ASSISTANT: Final = r"(?:you|u|the (?:assistant|ai|bot|chatbot|agent))"
-_REPLY: Final = r"(?:answer|repl(?:y|ie)|response|suggestion|recommendation|advice|idea|tip|draft)s?"
+_REPLY: Final = (
+    r"(?:answer|repl(?:y|ie)|response|suggestion|recommendation|advice|idea|tip|draft)s?"
+)
 _ASKS_ASSISTANT: Final = re.compile(
     rf"\b(?:did(?:n't)? {_ASSISTANT} (?:\w+ )?(?:{_SAY})"
     rf"|(?<!if ){_ASSISTANT}(?:'ve|'d| have| had)? (?:just |once |already |\w+ly )?(?:{_SAID})"

@@ -33,7 +33,9 @@ _SYNONYMS: Final = {
     for term in terms(group)
 }
 _DENIAL: Final = re.compile(r"n['’]t\b|\b(?:not|no|never|without|cannot|dont|hates?|dislikes?)\b")
-_NOT_NOW: Final = re.compile(r"\?|\b(?:was|were|had|did|used to|lived|worked|will|would|if|wants? to)\b")
+_NOT_NOW: Final = re.compile(
+    r"\?|\b(?:was|were|had|did|used to|lived|worked|will|would|if|wants? to)\b"
+)
 _ORDERED: Final = re.compile(r"\b(?:over|than|from|instead|before|after|then)\b|\bprefer.* to ")
 _LISTS: Final = re.compile(r"[,;&/+]|\b(?:and|or|but|also|except)\b")
 # Numbers, names, and the small words that tell two facts apart.

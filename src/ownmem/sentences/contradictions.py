@@ -150,12 +150,16 @@ def _other_option(new: Clause, old: Clause) -> Contradiction | None:
 
 
 def _is_choice(new: Clause, old: Clause) -> bool:
-    return new.is_changed or new.verb in ("prefer", "want") or "for" in set(new.order) & set(old.order)
+    return (
+        new.is_changed or new.verb in ("prefer", "want") or "for" in set(new.order) & set(old.order)
+    )
 
 
 def _other_name(new: Clause, old: Clause) -> Contradiction | None:
     """The same words lead up to another name: "the CI runs on Travis", and "on Jenkins"."""
-    at = next((at for at, (a, b) in enumerate(zip(new.order, old.order, strict=False)) if a != b), 0)
+    at = next(
+        (at for at, (a, b) in enumerate(zip(new.order, old.order, strict=False)) if a != b), 0
+    )
     ours, theirs = new.words - old.words, old.words - new.words
     is_partial = (new.words | old.words) & (MANY_VALUED | CIRCUMSTANCES) or _differing(new, old)
     if is_partial or not (ours and theirs and new.words & old.words) or new.order[at] not in ours:
@@ -187,7 +191,12 @@ def _switch(new: Clause, old: Clause) -> Contradiction | None:
         return Contradiction(reason, old.words <= new.words) if is_theirs and is_left else None
     topic = new.words - new.target - lexicon.LIGHT - {"doctor"}
     lost = old.everything - new.everything
-    if not (gained & new.target and lost and topic <= old.words and (not old.who or old.who & new.words or topic)):
+    if not (
+        gained & new.target
+        and lost
+        and topic <= old.words
+        and (not old.who or old.who & new.words or topic)
+    ):
         return None
     is_like_for_like = (
         (_differing(new, old) and new.words & old.words - lexicon.PEOPLE - (new.who & new.names))

@@ -78,7 +78,11 @@ _REWORD: Final = Rewriter(
     (" old", r"\| be (\d+) years old$", r"| be \1"),
     (" named ", r" named ", " called "),
     ("allerg", r"\| have (?:allergy to (.+)|(.+) allergy)$", r"| be allergic to \1\2"),
-    ("be ", rf"(\| (?:not )?)be ((?:(?!my|former|future)\w+ )?(?:{_JOB})\b(?! '))", r"\1work as \2"),
+    (
+        "be ",
+        rf"(\| (?:not )?)be ((?:(?!my|former|future)\w+ )?(?:{_JOB})\b(?! '))",
+        r"\1work as \2",
+    ),
     ("| work as", r"\| work as (.+) (?:at|for) (.+)", r"| work at \2 as \1"),
     ("fluently", r"\| speak (\w+) fluently$", r"| speak fluent \1"),
     ("| prefer", r"(\| prefer (?!to ).+) to (?!be )(\w+(?: \w+)?)$", r"\1 over \2"),
