@@ -45,6 +45,8 @@ class AsyncOwnerMemory:
     delete_session = _threaded(OwnerMemory.delete_session)
     recall = _threaded(OwnerMemory.recall)
     brief = _threaded(OwnerMemory.brief)
+    profile = _threaded(OwnerMemory.profile)
+    dismiss_statement = _threaded(OwnerMemory.dismiss_statement)
     conflicts = _threaded(OwnerMemory.conflicts)
     entity_conflicts = _threaded(OwnerMemory.entity_conflicts)
     resolve_conflict = _threaded(OwnerMemory.resolve_conflict)

@@ -13,6 +13,7 @@ from ownmem.graph import doubts, merging, views
 from ownmem.memories import conversations, editing, lookup, saving, scratchpad, settings
 from ownmem.memories.editing import KEEP, Keep
 from ownmem.recall import brief, search
+from ownmem.recall import profile as profiles
 from ownmem.records import (
     Action,
     Conflict,
@@ -25,6 +26,7 @@ from ownmem.records import (
     Progress,
     Saved,
     Settings,
+    Statement,
 )
 from ownmem.records.documents import Context
 from ownmem.records.graph import Entity, EntityConflict, EntityMerge, Graph, Related
@@ -163,6 +165,7 @@ class OwnerMemory:
         query: str,
         *,
         max_tokens: int = 500,
+        profile: bool = False,
         kinds: Kinds = None,
         where: Where = None,
         session_id: str | None = None,
@@ -170,10 +173,24 @@ class OwnerMemory:
         until: Moment | None = None,
         as_of: Moment | None = None,
     ) -> str:
-        """The relevant hits as a block for a prompt, or "" if there are none."""
+        """The relevant hits as a block for a prompt, or "" if there are none.
+
+        With `profile`, what should colour every answer comes first, and the query may be blank.
+        """
         filters = Filters.checked(kinds, where, session_id, since, until, as_of)
         syncing.at_first_use(self._scope)
-        return brief.brief(self._scope, query, filters, max_tokens)
+        return brief.brief(self._scope, query, filters, max_tokens, with_profile=profile)
+
+    # Profile
+
+    def profile(self) -> list[Statement]:
+        """What is true of the person now, in their own words, the most important first."""
+        syncing.at_first_use(self._scope)
+        return profiles.profile(self._scope)
+
+    def dismiss_statement(self, id: str) -> None:
+        """Take a wrong statement out of the profile for good. Its source stays."""
+        profiles.dismiss(self._scope, id)
 
     # Conflicts
 

@@ -28,15 +28,17 @@ _DERIVED_BYTES: Final = 192  # for each chunk, what ranking computes once and ke
 
 _NEW_CHUNKS: Final = f"""
 SELECT c.seq, v.seq, i.seq, c.terms, c.traits, v.at, v.recorded_at,
-       coalesce(v.retired_at, {NEVER}), coalesce(v.expires_at, {NEVER}),
+       coalesce(v.retired_at, {NEVER}), coalesce(v.expires_at, {NEVER}), c.start, c.stop,
        v.kind, i.role, i.session_id, i.name{{embedding}}
 FROM chunks c
 CROSS JOIN versions v ON (v.owner_id = :owner AND v.seq = c.version_seq)
 CROSS JOIN items i ON (i.owner_id = :owner AND i.id = v.item_id)
 WHERE c.owner_id = :owner AND c.seq > :after AND c.seq <= :upto
 ORDER BY c.seq"""
-_NUMBERS: Final = 9  # the leading columns of that query, which are stored as they come
+_NUMBERS: Final = 11  # the leading columns of that query, which are stored as they come
 _RETIRED_AT: Final = 7
+_SESSION: Final = 12
+_SPEAKER: Final = 13
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,7 @@ class Index:
     """Each column has a value for each chunk, in the order of the chunks' `seq`."""
 
     account: Account = field(default_factory=Account)
-    table: Ints = field(default_factory=lambda: np.empty((13, 0), np.int64))
+    table: Ints = field(default_factory=lambda: np.empty((15, 0), np.int64))
     # Longer than the table, and None for a person with too many vectors to hold.
     buffer: Vectors | None = field(default_factory=lambda: np.empty((0, 0), np.float32))
     width: int = 0
@@ -62,10 +64,12 @@ class Index:
     recorded_at = Column(6)
     retired_at = Column(_RETIRED_AT)
     expires_at = Column(8)
-    kind = Column(9)  # a position in ALL_KINDS
-    session = Column(10)  # every turn has one, shared by those sent with no session id
-    speaker = Column(11)
-    voice = Column(12)  # USER or ASSISTANT
+    start = Column(9)
+    stop = Column(10)
+    kind = Column(11)  # a position in ALL_KINDS
+    session = Column(_SESSION)  # every turn has one, shared by those sent with no session id
+    speaker = Column(_SPEAKER)
+    voice = Column(14)  # USER or ASSISTANT
 
     def __len__(self) -> int:
         return int(self.table.shape[1])
@@ -133,8 +137,8 @@ class Index:
             table=table,
             buffer=self.buffer[kept],
             sentences=self.sentences.without_removed(tx),
-            sessions=_renumbered(self.sessions, table[10]),
-            speakers=_renumbered(self.speakers, table[11]),
+            sessions=_renumbered(self.sessions, table[_SESSION]),
+            speakers=_renumbered(self.speakers, table[_SPEAKER]),
         )
 
     def _with_retirements(self, tx: Transaction) -> "Index":

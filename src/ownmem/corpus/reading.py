@@ -1,6 +1,7 @@
 """Reading versions with their items."""
 
 import json
+from datetime import datetime, tzinfo
 from typing import Final, NamedTuple
 
 from ownmem.corpus.writing import Draft
@@ -40,6 +41,11 @@ class Version(NamedTuple):
     @property
     def speaker(self) -> str | None:
         return None if self.role is None else self.name
+
+    def moment(self, zone: tzinfo | None) -> datetime:
+        """`at` by the clock that it came with, or else by the person's own."""
+        at = from_micros(self.at, self.offset)
+        return at.astimezone(zone) if zone and not self.offset else at
 
     def is_live(self, now: int) -> bool:
         return self.retired_at is None and (self.expires_at is None or self.expires_at > now)

@@ -25,24 +25,24 @@ def model_of(scope: Scope) -> Model:
 
 
 @contextmanager
-def search(scope: Scope, *, is_whole: bool) -> Iterator[tuple[Transaction, Index]]:
+def search(scope: Scope, *, is_whole: bool) -> Iterator[tuple[Transaction, Index, Model | None]]:
     """`scope.search()` with every sentence read, or with at most one more batch of them.
 
-    If the index has sentences, their model is at hand.
+    If the index has sentences, their model comes with it.
     """
     with scope.search() as (tx, index):
-        if models.at_hand(scope.parts.embedder.fingerprint):
+        if model := models.at_hand(scope.parts.embedder.fingerprint):
             is_ready = not index.sentences.has_unread
         else:
             # Fitting takes a while, so a plain recall does not start it.
             is_ready = not len(index.sentences) and not (is_whole and len(index))
         if is_ready:
-            yield tx, index
+            yield tx, index, model
             return
-    model_of(scope)
+    model = model_of(scope)
     read(scope, is_whole=is_whole)
-    with scope.search() as both:
-        yield both
+    with scope.search() as (tx, index):
+        yield tx, index, model
 
 
 def read(scope: Scope, *, is_whole: bool = True) -> None:

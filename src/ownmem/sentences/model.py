@@ -80,7 +80,8 @@ class Model:
 
     def subjects(self, text: str, vector: Vectors) -> Vectors:
         """How much a text, such as a question, has to do with each of SUBJECTS. They sum to 1."""
-        return softmax(self._scores([text], vector[None])[0, : len(SUBJECTS)] / 2)
+        scores = self._scores([text], vector[None])[0, : len(SUBJECTS)]
+        return softmax(scores * np.float32(0.5))
 
     def closeness(self, cosines: Vectors) -> Vectors:
         """Cosines in standard deviations above chance, which compare across embedders."""
