@@ -18,6 +18,7 @@ BATCH_CHARS: Final = 20_000_000
 RESULTS: Final = 1_000
 BRIEF_TOKENS: Final = 1_000_000
 SENTENCES: Final = 64  # read of one turn or memory; the rest is still searched
+PROFILE_STATEMENTS: Final = 1_000
 BODY_BYTES: Final = 32 * _MB  # of a request to the daemon
 REPLY_BYTES: Final = 1 * _MB  # from a language model
 IMPORT_BYTES: Final = 256 * _MB  # of a mem0 file or a chat log

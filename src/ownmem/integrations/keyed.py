@@ -69,7 +69,7 @@ def ranked(scope: Scope, query: str, among: list[Entry], wanted: int) -> list[tu
     filters = Filters.checked(where={_INDEXED: True})
     limit = wanted
     while wanted:
-        hits = [found.hit for found in search.find(scope, query, filters, limit)]
+        hits = search.find(scope, query, filters, limit)
         best = [(by_id[hit.id], hit.score) for hit in hits if hit.id in by_id]
         if len(best) >= wanted or len(hits) < limit:
             return best[:wanted]

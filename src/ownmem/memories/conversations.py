@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from ownmem import checks, limits
-from ownmem.corpus import reading, removing, writing
+from ownmem.corpus import briefs, reading, removing, writing
 from ownmem.corpus.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
@@ -86,10 +86,10 @@ def turn_of(message: object, session_id: str | None) -> Draft | None:
     if role.lower() in _SKIPPED_ROLES:
         return None
     text = _text(message.get("content"))
-    if not text.strip():
+    if not text.strip() or not (said := briefs.without_briefs(checks.content(text))):
         return None
     turn = Draft(
-        content=checks.content(text),
+        content=said,
         kind="episode",
         metadata=checks.metadata(message.get("metadata")),
         at=checks.moment(message.get("at"), "at"),

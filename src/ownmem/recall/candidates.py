@@ -8,9 +8,24 @@ from ownmem.corpus.filters import Filters
 from ownmem.corpus.index import NONE, Index, Mask
 from ownmem.recall import entities, keywords
 from ownmem.recall.keywords import Keywords
+from ownmem.recall.periods import Period, named_period
 from ownmem.recall.query import Query
+from ownmem.recall.statements import Statements, statements_of
+from ownmem.recall.succession import Succession, succession_of
 from ownmem.records import ALL_KINDS
+from ownmem.sentences.model import Model
 from ownmem.store.base import Transaction, Vectors
+
+
+@dataclass(frozen=True, slots=True)
+class Said:
+    """The person's own sentences. `closeness` has a value for each, and `subjects` for SUBJECTS."""
+
+    statements: Statements
+    succession: Succession
+    closeness: Vectors
+    gain: Vectors  # by how much its cosine is above its chunk's
+    subjects: Vectors
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,6 +36,9 @@ class Candidates:
     cosines: Vectors
     keywords: Keywords
     entities: Vectors | None
+    period: Period | None
+    model: Model | None
+    said: Said | None
 
 
 def allowed_rows(tx: Transaction, index: Index, filters: Filters, now: int) -> Mask:
@@ -38,10 +56,25 @@ def allowed_rows(tx: Transaction, index: Index, filters: Filters, now: int) -> M
     return allowed
 
 
-def candidates(tx: Transaction, index: Index, query: Query, allowed: Mask) -> Candidates:
+def candidates(
+    tx: Transaction, index: Index, model: Model | None, query: Query, allowed: Mask
+) -> Candidates:
+    cosines, said = index.cosines(tx, query.vector), None
+    if model and len(sentences := index.sentences):
+        own = sentences.cosines(query.vector, cosines)
+        said = Said(
+            statements=statements_of(tx, index),
+            succession=succession_of(tx, index, model),
+            closeness=model.closeness(own),
+            gain=own - cosines.take(sentences.row),
+            subjects=model.subjects(query.text, query.vector),
+        )
     return Candidates(
         allowed=allowed,
-        cosines=index.cosines(tx, query.vector),
+        cosines=cosines,
         keywords=keywords.search(tx, index, query.terms, allowed),
         entities=entities.lift(tx, index, query.text, allowed),
+        period=named_period(tx, index, query),
+        model=model,
+        said=said,
     )

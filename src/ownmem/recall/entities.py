@@ -2,14 +2,17 @@
 
 import math
 from collections.abc import Iterator
+from typing import Final
 
 import numpy as np
 
 from ownmem.corpus import names
 from ownmem.corpus.index import NONE, Index, Ints, Mask
 from ownmem.corpus.terms import STOP_WORDS
-from ownmem.recall.weights import WEIGHTS
 from ownmem.store.base import Transaction, Vectors
+
+_NAMED: Final = 0.2
+_ALIAS: Final = 1.6  # what `keywords` and `nearby` would have given
 
 
 def lift(tx: Transaction, index: Index, query: str, allowed: Mask) -> Vectors | None:
@@ -26,7 +29,7 @@ def lift(tx: Transaction, index: Index, query: str, allowed: Mask) -> Vectors | 
             rarity = math.log(1 + total / having) / math.log(1 + total)
             shares = np.zeros(len(index), np.float32) if shares is None else shares
             # Keywords already reward the query's own spelling, and miss the others.
-            shares[rows] += kept * rarity * np.where(is_alias, WEIGHTS.alias, WEIGHTS.entity)
+            shares[rows] += kept * rarity * np.where(is_alias, _ALIAS, _NAMED)
     return shares
 
 

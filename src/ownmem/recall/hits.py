@@ -1,8 +1,10 @@
 """From scores to hits: choose the best rows, and read them."""
 
 import json
-from datetime import tzinfo
+from collections.abc import Iterator
+from dataclasses import dataclass, field
 from functools import reduce
+from itertools import islice
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -10,14 +12,20 @@ import numpy as np
 from ownmem.corpus import reading, settings
 from ownmem.corpus.index import Index, Mask
 from ownmem.corpus.reading import Version
-from ownmem.recall.annotations import Annotations, annotate
+from ownmem.recall import rewordings
+from ownmem.recall.annotations import annotate
 from ownmem.recall.candidates import Candidates
+from ownmem.recall.excerpts import Excerpt, excerpt, own_sentences
 from ownmem.recall.query import Query
+from ownmem.recall.statements import STATED
 from ownmem.records import Hit
 from ownmem.store.base import Transaction, Vectors
-from ownmem.times import from_micros, from_optional_micros
+from ownmem.times import from_optional_micros
 
 _DECIMALS: Final = 4  # below this, differences are rounding noise and count as ties
+_REWORDING: Final = 4.5  # how close two texts must be, as `Model.closeness` counts, to be compared
+_LONGEST_REWORDING: Final = 200  # characters
+_FIRST_HITS: Final = 30  # rewordings give way among that many
 
 
 class Found(NamedTuple):
@@ -26,8 +34,21 @@ class Found(NamedTuple):
     hit: Hit
     cosine: float
     coverage: float  # the share of the query's keyword weight that it holds
-    chunk: int  # which of the hit's chunks matched best, from 0
-    row: int  # that chunk's row in the index
+    row: int  # of its best chunk, in the index
+    excerpt: Excerpt
+
+
+@dataclass(slots=True)
+class _Place:
+    row: int
+    version: Version
+    sentences: list[int]  # the best first
+    score: float
+    moves: dict[str, float] = field(default_factory=dict)
+
+    def move(self, reason: str, to: float) -> None:
+        self.moves[reason] = round(self.moves.get(reason, 0) + to - self.score, _DECIMALS)
+        self.score = round(to, _DECIMALS)
 
 
 def hits(
@@ -39,60 +60,140 @@ def hits(
     limit: int,
 ) -> list[Found]:
     scores = reduce(np.add, shares.values()).round(_DECIMALS)
-    rows = np.array(_best_rows(index, scores, among.allowed, limit))
-    seqs = index.version_seq[rows].tolist()
-    versions = reading.by_seq(tx, seqs)
-    notes = annotate(tx, versions.values(), query.now)
+    ranking = _Ranking(tx, index, query, among, scores)
+    places = ranking.with_news(ranking.distinct(limit), limit)
+    rows = np.array([place.row for place in places])
+    notes = annotate(tx, [place.version for place in places], query.now)
     explained = np.array([share[rows] for share in shares.values()], float).round(_DECIMALS)
     # Rounding goes to the first share, so that the shares add up to the score that ranked.
     explained[0] = (scores[rows] - explained[1:].sum(axis=0)).round(_DECIMALS)
-    zone = settings.zone(tx.account)
-    read = [
-        _hit(versions[seq], notes, dict(zip(shares, values, strict=True)), zone)
-        for seq, values in zip(seqs, (explained.T + 0.0).tolist(), strict=True)
-    ]
     coverages = among.keywords.scores[rows] / (among.keywords.weight or 1)
-    chunks = rows - index.version_seq.searchsorted(seqs)
-    columns = (among.cosines[rows], coverages, chunks, rows)
-    return list(map(Found, read, *(column.tolist() for column in columns)))
+    columns = (explained.T + 0.0, among.cosines[rows], coverages)
+    zone, found = settings.zone(tx.account), []
+    for place, values, cosine, coverage in zip(places, *(c.tolist() for c in columns), strict=True):
+        version = place.version
+        span = excerpt(index, query, place.row, version, place.sentences)
+        hit = Hit(
+            id=version.id,
+            content=version.content,
+            kind=version.kind,
+            score=place.score,
+            at=version.moment(zone),
+            metadata=json.loads(version.metadata),
+            session_id=version.session_id,
+            role=version.role,
+            name=version.speaker,
+            source=notes.sources.get(version.id),
+            explain=dict(zip(shares, values, strict=True)) | place.moves,
+            conflict_ids=tuple(notes.conflict_ids.get(version.id, ())),
+            source_turns=notes.source_turns.get(version.id, ()),
+            excerpt=version.content[span.start : span.stop],
+            valid_until=from_optional_micros(version.valid_until),
+        )
+        found.append(Found(hit, cosine, coverage, place.row, span))
+    return found
 
 
-def _best_rows(index: Index, scores: Vectors, allowed: Mask, limit: int) -> list[int]:
-    """The best chunk of each of the best versions. Of two that tie, the later saved comes first."""
+@dataclass(frozen=True, slots=True)
+class _Ranking:
+    tx: Transaction
+    index: Index
+    query: Query
+    among: Candidates
+    scores: Vectors
+
+    def distinct(self, limit: int) -> list[_Place]:
+        """The best, with rewordings of a better one behind the rest."""
+        best = _best_rows(self.index, self.scores, self.among.allowed, limit)
+        places = self._places(list(islice(best, limit)))
+        while (repeats := self._rewordings(places[:_FIRST_HITS])) and len(places) < _FIRST_HITS:
+            more = self._places(list(islice(best, limit + len(repeats) - len(places))))
+            if not more:
+                break
+            places += more
+        last = places[min(len(places), _FIRST_HITS) - 1].score
+        for n in sorted(repeats):
+            places[n].move("rewording", last)
+        order = sorted(range(len(places)), key=lambda n: (n >= _FIRST_HITS, n in repeats))
+        return [places[n] for n in order[:limit]]
+
+    def with_news(self, places: list[_Place], limit: int) -> list[_Place]:
+        """Put what came later before each statement, or after it if the query looks back."""
+        if (said := self.among.said) is None:
+            return places
+        rows, version_seqs = self.index.sentences.row, self.index.version_seq
+        known = {place.version.seq: place for place in places}
+        placed: dict[int, _Place] = {}
+        for place in places:
+            if len(placed) >= limit:
+                break
+            if place.version.seq in placed:
+                continue
+            news = []
+            for earlier in place.sentences[:1]:
+                if said.statements.lasting[earlier] >= STATED:
+                    news = said.succession.news(self.tx, earlier, self.among.allowed)
+            later = []
+            for n in news:
+                if (seq := int(version_seqs[rows[n]])) not in placed:
+                    [each] = [known[seq]] if seq in known else self._places([int(rows[n])])
+                    if each.row != rows[n] or n not in each.sentences:
+                        each.sentences = [n]
+                    each.move("later", place.score)
+                    later.append(each)
+            is_first = self.query.intent.looks_back and len(placed) + len(later) < limit
+            group = [place, *later] if is_first else [*later, place]
+            placed |= {each.version.seq: each for each in group}
+        return list(placed.values())[:limit]
+
+    def _places(self, rows: list[int]) -> list[_Place]:
+        seqs = self.index.version_seq[rows].tolist()
+        versions, said = reading.by_seq(self.tx, seqs), self.among.said
+        return [
+            _Place(
+                row,
+                version := versions[seq],
+                own_sentences(self.index, said, self.query, row, version.content) if said else [],
+                round(score, _DECIMALS),
+            )
+            for row, seq, score in zip(rows, seqs, self.scores[rows].tolist(), strict=True)
+        ]
+
+    def _rewordings(self, places: list[_Place]) -> set[int]:
+        model, buffer = self.among.model, self.index.buffer
+        short = [n for n, p in enumerate(places) if len(p.version.content) <= _LONGEST_REWORDING]
+        if model is None or buffer is None or len(short) < 2:
+            return set()
+        vectors = buffer[[places[n].row for n in short]]
+        is_near = model.closeness(np.einsum("ik,jk->ij", vectors, vectors)) >= _REWORDING
+        gists: dict[int, rewordings.Gist] = self.index.derived.setdefault("gists", {})
+        repeats = set()
+        for worse, better in zip(*is_near.nonzero(), strict=True):
+            if better >= worse or short[worse] in repeats:
+                continue
+            one, other = places[short[better]].version, places[short[worse]].version
+            if one.name == other.name:
+                for each in (one, other):
+                    if each.seq not in gists:
+                        gists[each.seq] = rewordings.gist(each.content)
+                if rewordings.is_rewording(gists[one.seq], gists[other.seq]):
+                    repeats.add(short[worse])
+        return repeats
+
+
+def _best_rows(index: Index, scores: Vectors, allowed: Mask, wanted: int) -> Iterator[int]:
+    """The best chunk of each version, the best first. Of two that tie, the later saved."""
     among = scores[allowed]
-    wanted = limit
+    seen = set()
     while True:
         cut = max(len(among) - wanted, 0)
         among.partition(cut)
         top = ((scores >= among[cut]) & allowed).nonzero()[0][::-1]
         ranked = top[(-scores[top]).argsort(kind="stable")]
-        best: dict[int, int] = {}
-        for version_seq, row in zip(
-            index.version_seq[ranked].tolist(), ranked.tolist(), strict=True
-        ):
-            best.setdefault(version_seq, row)
-        if len(best) >= limit or cut == 0:
-            return list(best.values())[:limit]
+        for seq, row in zip(index.version_seq[ranked].tolist(), ranked.tolist(), strict=True):
+            if seq not in seen:
+                seen.add(seq)
+                yield row
+        if cut == 0:
+            return
         wanted *= 4
-
-
-def _hit(
-    version: Version, notes: Annotations, shares: dict[str, float], zone: tzinfo | None
-) -> Hit:
-    at = from_micros(version.at, version.offset)
-    return Hit(
-        id=version.id,
-        content=version.content,
-        kind=version.kind,
-        score=round(sum(shares.values()), _DECIMALS),
-        at=at.astimezone(zone) if zone and not version.offset else at,
-        metadata=json.loads(version.metadata),
-        session_id=version.session_id,
-        role=version.role,
-        name=version.speaker,
-        source=notes.sources.get(version.id),
-        explain=shares,
-        conflict_ids=tuple(notes.conflict_ids.get(version.id, ())),
-        source_turns=notes.source_turns.get(version.id, ()),
-        valid_until=from_optional_micros(version.valid_until),
-    )

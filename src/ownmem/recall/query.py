@@ -6,6 +6,7 @@ from typing import Self
 from ownmem import checks, limits
 from ownmem.corpus.terms import fold, terms
 from ownmem.providers.embedder import unit_vectors
+from ownmem.recall.intent import Intent, intent
 from ownmem.scope import Scope
 from ownmem.store.base import Vectors
 
@@ -17,6 +18,7 @@ class Query:
     terms: list[str]
     vector: Vectors
     now: int
+    intent: Intent
 
     @classmethod
     def embedded(cls, scope: Scope, text: str) -> Self | None:
@@ -25,4 +27,5 @@ class Query:
         if not text.strip():
             return None
         [vector] = unit_vectors(scope.parts.embedder, [text])
-        return cls(text, fold(text), list(dict.fromkeys(terms(text))), vector, scope.now())
+        folded, distinct = fold(text), list(dict.fromkeys(terms(text)))
+        return cls(text, folded, distinct, vector, scope.now(), intent(folded, distinct))

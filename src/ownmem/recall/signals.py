@@ -1,20 +1,18 @@
 """The named signals whose sum is a chunk's score. Each has a value for every row of the index."""
 
 import math
-import re
 from typing import Final
 
 import numpy as np
 
-from ownmem.corpus.index import Index, Mask
-from ownmem.recall import dates
-from ownmem.recall.candidates import Candidates
+from ownmem.corpus.index import ASSISTANT, Index, Mask
+from ownmem.recall.candidates import Candidates, Said
 from ownmem.recall.keywords import Keywords
 from ownmem.recall.query import Query
 from ownmem.recall.threads import Threads, threads_of
-from ownmem.recall.weights import WEIGHTS
+from ownmem.recall.weights import WEIGHTS, Weights
+from ownmem.records import ALL_KINDS, CONTEXT
 from ownmem.store.base import Vectors
-from ownmem.times import DAY, from_micros
 
 # The spread of cosines is estimated as if this many chunks of the usual spread were there too,
 # and capped, because a few chunks say little about it.
@@ -23,48 +21,92 @@ _USUAL_SPREAD: Final = 0.1
 _WIDEST_SPREAD: Final = 0.12
 # The best keyword match scores in full only if it has this share of the query's weight.
 _FULL_COVERAGE: Final = 0.4
-_MOST_YEARS: Final = 30
-_ASKS_WHEN: Final = re.compile(r"\b(when|how long|(what|which) (year|month|week|day|date|time))\b")
+_MEANING_IN_MATCH: Final = 0.25
+# For a query that has no topic, and asks only for a time or about the person: more than any match.
+_DECISIVE: Final = np.float32(8)
+_NEWEST: Final = 0.6
 
 
-def signals(index: Index, query: Query, among: Candidates) -> dict[str, Vectors]:
+def signals(
+    index: Index, query: Query, among: Candidates, weights: Weights = WEIGHTS
+) -> dict[str, Vectors]:
     cosines, keywords, allowed = among.cosines, among.keywords, among.allowed
-    threads = threads_of(index)
-    meaning, average = _meaning(cosines, allowed)
+    threads = threads_of(index, weights)
+    average, spread = _spread(cosines, allowed)
     scale = 1 / max(float(keywords.scores.max()), _FULL_COVERAGE * keywords.weight, 1e-9)
     own_keywords = keywords.scores * scale
-    match = (own_keywords + np.maximum(meaning - average, 0)) * allowed
+    above = np.maximum(cosines - average, 0) * (_MEANING_IN_MATCH / spread)
+    match = (own_keywords + above) * allowed
     conversation = _best_in_conversation(threads, match)
     found = {
-        "meaning": meaning,
-        "keywords": WEIGHTS.keywords * own_keywords,
-        "nearby": WEIGHTS.nearby * scale * _nearby_keywords(threads, keywords),
+        "meaning": cosines * (weights.meaning / spread),
+        "keywords": weights.keywords * own_keywords,
+        "nearby": weights.nearby * scale * _nearby_keywords(threads, keywords),
         "reply": threads.previous_share * match.take(threads.previous),
-        "conversation": WEIGHTS.conversation * conversation,
+        "conversation": weights.conversation * conversation,
         "substance": threads.substance,
     }
     if (others := _other_speakers(index, threads, query)) is not None:
-        found["speaker"] = np.float32(-WEIGHTS.other_speaker) * others
-    if (named := _in_named_period(index, query.folded, query.now)) is not None:
-        # In proportion to the match, so that a date alone does not bury what is relevant.
-        # The cosine counts too: among memories that all match, some are below the average.
-        found["date"] = WEIGHTS.date * named * np.minimum(np.maximum(conversation, cosines), 1)
-    if _ASKS_WHEN.search(query.folded):
-        found["when"] = np.float32(-WEIGHTS.when) * (threads.is_turn & ~threads.tells_time)
+        found["speaker"] = np.float32(-weights.other_speaker) * others
+    elif (is_assistant := index.voice == ASSISTANT).any():
+        found["voice"] = np.float32(-weights.other_voice) * (is_assistant ^ query.intent.assistant)
+    if said := among.said:
+        found["sentence"] = (weights.sentence / spread) * _best_sentence(index, said.gain)
+        found["statement"] = _best_sentence(index, _bearing(index, query, said, weights))
+    if query.intent.person:
+        found["document"] = -_DECISIVE * (index.kind == ALL_KINDS.index(CONTEXT))
+    if period := among.period:
+        if query.intent.has_topic:
+            # In proportion to the match, so that a date alone does not bury what is relevant.
+            # The cosine counts too: among memories that all match, some are below the average.
+            dated = weights.date * period.within + weights.week_after_date * period.after
+            found["date"] = (dated * np.maximum(conversation, cosines).clip(max=1)).astype("f4")
+        else:
+            found["date"] = _DECISIVE * period.within
+    elif query.intent.newest:
+        found["date"] = _newness(index, query, allowed)
+    if query.intent.when:
+        found["when"] = np.float32(-weights.when) * (threads.is_turn & ~threads.tells_time)
     if among.entities is not None:
         found["entity"] = among.entities
     return found
 
 
-def _meaning(cosines: Vectors, allowed: Mask) -> tuple[Vectors, float]:
-    """Cosines in units of their spread among this person's chunks, and their average."""
+def _spread(cosines: Vectors, allowed: Mask) -> tuple[float, float]:
+    """The average of this person's cosines, and their standard deviation."""
     among = cosines[allowed]
     average = float(among.sum()) / len(among)
     among -= average
     squares = float(among @ among) + _PRIOR_CHUNKS * _USUAL_SPREAD**2
-    spread = min(math.sqrt(squares / (len(among) + _PRIOR_CHUNKS)), _WIDEST_SPREAD)
-    scale = WEIGHTS.meaning / spread
-    return cosines * scale, average * scale
+    return average, min(math.sqrt(squares / (len(among) + _PRIOR_CHUNKS)), _WIDEST_SPREAD)
+
+
+def _best_sentence(index: Index, values: Vectors) -> Vectors:
+    best = np.zeros(len(index), np.float32)
+    np.maximum.at(best, index.sentences.row, values)
+    return best
+
+
+def _bearing(index: Index, query: Query, said: Said, weights: Weights) -> Vectors:
+    """What each sentence gains by being a statement on the query's subject."""
+    if query.intent.person:
+        return 2 * _DECISIVE * np.sqrt(said.statements.weights(query.now))
+    subjects = said.subjects.take(index.sentences.subject)
+    near = weights.lasting * said.closeness.clip(0, 4) + weights.subject * np.sqrt(subjects)
+    return said.statements.lasting * near
+
+
+def _newness(index: Index, query: Query, allowed: Mask) -> Vectors:
+    """By place and not by age, so that "recently" means something after a year away."""
+    rows = np.flatnonzero(allowed & (index.at <= query.now))
+    places = np.arange(len(rows), dtype=np.float32)
+    found = np.zeros(len(index), np.float32)
+    newest_first = rows[index.at[rows].argsort(kind="stable")[::-1]]
+    if query.intent.has_topic:
+        found[newest_first] = _NEWEST * (1 - places / max(len(rows), 1))
+    else:
+        found[newest_first] = _DECISIVE * (10 - places).clip(0) + _DECISIVE / np.sqrt(1 + places)
+    return found
 
 
 def _nearby_keywords(threads: Threads, keywords: Keywords) -> Vectors:
@@ -91,18 +133,3 @@ def _other_speakers(index: Index, threads: Threads, query: Query) -> Mask | None
         return None
     by_speaker: Mask = np.array([*is_other, False])  # no speaker is -1, the last entry
     return by_speaker.take(index.speaker)
-
-
-def _in_named_period(index: Index, query: str, now: int) -> Vectors | None:
-    """1 within a period that the query names, and less in the week after, when it is retold."""
-    this_year = from_micros(now).year
-    periods = dates.periods(query, now, range(this_year - _MOST_YEARS, this_year + 2))
-    if not periods:
-        return None
-    first, last = index.at.min(), index.at.max()
-    within, after = np.zeros((2, len(index)), np.bool_)
-    for start, stop in set(periods):
-        if start <= last and first < stop + 7 * DAY:
-            within |= (index.at >= start) & (index.at < stop)
-            after |= (index.at >= stop) & (index.at < stop + 7 * DAY)
-    return np.maximum(within, np.float32(WEIGHTS.week_after_date) * after)

@@ -21,14 +21,19 @@ _HALF_LIFE: Final = np.array([(each.half_life_days or np.inf) * DAY for each in 
 
 @dataclass(frozen=True, slots=True)
 class Statements:
-    """Each array has a value for every sentence of the index."""
+    """A sentence is known by its position among the index's sentences."""
 
     index: Index
     at: Ints
     is_borrowed: Mask  # quoted, pasted or acted
     is_dismissed: Mask
     lasting: Vectors  # 0 for what is not the person's own
+    by_row: Ints  # the sentences in the order of their rows
+    row_starts: Ints
     _texts: dict[int, str] = field(default_factory=dict)
+
+    def in_row(self, row: int) -> list[int]:
+        return list(self.by_row[self.row_starts[row] : self.row_starts[row + 1]].tolist())
 
     def weights(self, now: int) -> Vectors:
         """How much an assistant needs each, whatever it is asked."""
@@ -58,8 +63,10 @@ def statements_of(tx: Transaction, index: Index) -> Statements:
         is_borrowed, is_dismissed = _borrowed(index), _dismissed(tx, index)
         is_own = ~(is_borrowed | is_dismissed | _in_company(index).take(sentences.row))
         lasting = (sentences.lasting * is_own / 1000).astype(np.float32)
+        by_row = sentences.row.argsort(kind="stable")
+        starts = sentences.row.searchsorted(np.arange(len(index) + 1), sorter=by_row)
         index.derived["statements"] = Statements(
-            index, index.at.take(sentences.row), is_borrowed, is_dismissed, lasting
+            index, index.at.take(sentences.row), is_borrowed, is_dismissed, lasting, by_row, starts
         )
     found: Statements = index.derived["statements"]
     return found

@@ -7,7 +7,7 @@ import numpy as np
 from ownmem.corpus.index import NONE, Index, Ints, Mask
 from ownmem.corpus.terms import terms
 from ownmem.corpus.traits import ASKS, TELLS_TIME
-from ownmem.recall.weights import WEIGHTS
+from ownmem.recall.weights import Weights
 from ownmem.store.base import Vectors
 
 _REACH = 2  # turns on either side that count as nearby
@@ -22,6 +22,7 @@ class Threads:
     It thus earns from itself all that a turn can earn from others, and is not drowned by them.
     """
 
+    weights: Weights
     is_turn: Mask
     nearby: Ints  # for each row, the rows within reach, its own included
     previous: Ints
@@ -33,14 +34,14 @@ class Threads:
     speaker_terms: list[frozenset[str]]
 
 
-def threads_of(index: Index) -> Threads:
-    if "threads" not in index.derived:
-        index.derived["threads"] = _build(index)
-    threads: Threads = index.derived["threads"]
+def threads_of(index: Index, weights: Weights) -> Threads:
+    threads: Threads | None = index.derived.get("threads")
+    if threads is None or threads.weights is not weights:
+        threads = index.derived["threads"] = _build(index, weights)
     return threads
 
 
-def _build(index: Index) -> Threads:
+def _build(index: Index, weights: Weights) -> Threads:
     own = np.arange(len(index))
     is_turn = index.session != NONE
     turns = own[is_turn]
@@ -58,16 +59,17 @@ def _build(index: Index) -> Threads:
 
     asks = (index.traits & ASKS) != 0
     tells_time = (index.traits & TELLS_TIME) != 0
-    share = np.where(asks[previous] | ~is_turn, WEIGHTS.after_question, WEIGHTS.after_statement)
+    share = np.where(asks[previous] | ~is_turn, weights.after_question, weights.after_statement)
     substance = (
-        WEIGHTS.length * np.log((1 + index.terms) / (1 + _FULL_LENGTH)).clip(max=0)
-        - WEIGHTS.only_asks * asks
-        - WEIGHTS.dated * ~tells_time
-        - WEIGHTS.opening * ~opens
+        weights.length * np.log((1 + index.terms) / (1 + _FULL_LENGTH)).clip(max=0)
+        - weights.only_asks * asks
+        - weights.dated * ~tells_time
+        - weights.opening * ~opens
     )
     # It tells apart the many turns of long talks. Among a few, it would outweigh meaning.
     substance *= min(len(turns) / _MANY_TURNS, 1)
     return Threads(
+        weights=weights,
         is_turn=is_turn,
         nearby=nearby,
         previous=previous,

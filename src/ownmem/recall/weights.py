@@ -1,4 +1,4 @@
-"""How much each ranking signal counts. docs/recall.md explains them."""
+"""How much each ranking signal counts. docs/recall.md explains them; benchmarks/fit.py fits them."""
 
 from dataclasses import dataclass
 from typing import Final
@@ -6,17 +6,21 @@ from typing import Final
 
 @dataclass(frozen=True, slots=True)
 class Weights:
+    """A score is linear in each of them."""
+
     meaning: float = 0.25  # for each standard deviation of cosine
+    sentence: float = 0.1  # the same, for what its best sentence has over a chunk
     keywords: float = 0.7
     nearby: float = 0.9
     after_question: float = 0.6
     after_statement: float = 0.2
     conversation: float = 0.8
-    entity: float = 0.2
-    alias: float = 1.6  # in place of `entity`: what `keywords` and `nearby` would have given
     other_speaker: float = 1.0
+    other_voice: float = 1.5
+    lasting: float = 0.1
+    subject: float = 0.3
     date: float = 2.6
-    week_after_date: float = 0.6  # as a share of `date`
+    week_after_date: float = 1.5
     when: float = 1.0
     # Together, a turn's "substance"
     length: float = 0.33
