@@ -6,6 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from pathlib import Path
 
+OWN = Path(__file__).parent / "data"
 TRIVIA = 150  # exchanges mixed into a history, so that it cannot fit a brief by itself
 
 

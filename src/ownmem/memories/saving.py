@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from ownmem import checks
 from ownmem.beliefs import assessing
-from ownmem.corpus import writing
+from ownmem.corpus import briefs, writing
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
 from ownmem.memories import placing
@@ -15,6 +15,7 @@ from ownmem.scope import Scope
 NewMemory = str | Mapping[str, Any]
 
 _FIELDS: Final = ("content", "kind", "metadata", "at", "expires_at")
+_ECHO: Final = "This is a brief of what is already remembered, so nothing was saved."
 
 
 def draft(
@@ -25,7 +26,7 @@ def draft(
     expires_at: object = None,
 ) -> Draft:
     return Draft(
-        content=checks.content(content),
+        content=briefs.without_briefs(text := checks.content(content)) or text,
         kind=checks.one_of(kind, "kind", KINDS),
         metadata=checks.metadata(metadata),
         at=checks.moment(at, "at"),
@@ -53,6 +54,18 @@ def save(scope: Scope, new: list[Draft]) -> list[Saved]:
     if not new:
         return []
     scope = scope.pinned(create=True)
+    echoes = {}
+    for each in new:
+        if not briefs.without_briefs(each.content):
+            with scope.read() as tx:
+                if quoted_id := briefs.quoted_in(tx, each.content, scope.now()):
+                    echoes[each.id] = Saved(quoted_id, "duplicate", warnings=(_ECHO,))
+    rest = [each for each in new if each.id not in echoes]
+    saved = iter(_stored(scope, rest) if rest else ())
+    return [echoes.get(each.id) or next(saved) for each in new]
+
+
+def _stored(scope: Scope, new: list[Draft]) -> list[Saved]:
     writing.embed(scope.parts.embedder, new)
     assessments = assessing.assess(scope, new)
     with scope.write() as tx:

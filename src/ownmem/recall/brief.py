@@ -1,72 +1,128 @@
-"""Hits as a block of text for a prompt."""
+"""A block of text for a prompt: what goes in, and in which order it gets the room."""
 
+from collections.abc import Iterator
 from typing import Final
 
+import numpy as np
+
 from ownmem import checks, limits
-from ownmem.corpus.chunking import estimate_tokens, spans
 from ownmem.corpus.filters import Filters
-from ownmem.corpus.terms import terms
-from ownmem.recall.search import Found, find
-from ownmem.records import Hit
+from ownmem.corpus.index import ASSISTANT, Index
+from ownmem.recall import backlog
+from ownmem.recall.candidates import Candidates, Said, allowed_rows, candidates
+from ownmem.recall.hits import Found, hits
+from ownmem.recall.layout import Layout
+from ownmem.recall.profile import by_weight
+from ownmem.recall.query import Query
+from ownmem.recall.signals import signals
+from ownmem.recall.statements import IMPORTANCE, statements_of
 from ownmem.scope import Scope
 
-_HEADING: Final = "Relevant memories:"
-_CANDIDATES: Final = 30
-_SHORTEST_EXCERPT: Final = 24  # tokens; less would mislead more than it tells
+_HITS: Final = 30
+_HITS_BESIDE_PROFILE: Final = 10
 # A hit is relevant if it passes one of these bars and is not far behind the best hit.
-_COSINE: Final = 0.24
+_CLOSENESS: Final = 1.9  # as `Model.closeness` counts
+_COSINE: Final = 0.24  # until the embedder has a model
 _COVERAGE: Final = 0.3
 _REPLY_SHARE: Final = 0.6  # an answer to a matching question may share nothing with the query
 _SHARE_OF_BEST: Final = 0.4
+# What colours every answer
+_CORE_IMPORTANCE: Final = 0.75
+_CORE_LASTING: Final = 0.5
+_CORE_ROOM: Final = 0.3
+_FIRST_HITS_ROOM: Final = 0.25
+# How a statement bears on a query, in the units of closeness
+_MAY_LAST: Final = 0.1
+_IF_LASTING: Final = 2.0
+_IF_SUBJECT: Final = 2.0
+_IF_KEYWORDS: Final = 2.0
+_IF_IMPORTANT: Final = 1.0
+_BEARS: Final = 3.5
+_MOST_BEARING: Final = 40
 
 
-def brief(scope: Scope, query: str, filters: Filters, max_tokens: int) -> str:
-    room = checks.count(max_tokens, "max_tokens", limits.BRIEF_TOKENS) - estimate_tokens(_HEADING)
-    found = find(scope, query, filters, _CANDIDATES)
-    if not any(map(str.isalnum, query)):
-        return ""  # the vector of bare punctuation is near enough to anything short
-    lines = []
-    for each in _relevant(found):
-        line = _line(each.hit, each.hit.content)
-        size = room - estimate_tokens(_line(each.hit, "… …"))
-        if estimate_tokens(line) > room and size >= _SHORTEST_EXCERPT:
-            line = _line(each.hit, _excerpt(each, query, size))
-        if (cost := estimate_tokens(line)) <= room:
-            lines.append(line)
-            room -= cost
-    return _HEADING + "".join(lines) if lines else ""
+def brief(scope: Scope, text: str, filters: Filters, max_tokens: int, *, with_profile: bool) -> str:
+    room = checks.count(max_tokens, "max_tokens", limits.BRIEF_TOKENS)
+    query = Query.embedded(scope, text)
+    if not any(map(str.isalnum, text)):
+        query = None  # the vector of bare punctuation is near enough to anything short
+    if query is None and not with_profile:
+        return ""
+    now = scope.now()
+    with backlog.search(scope, is_whole=with_profile) as (tx, index, model):
+        if not (allowed := allowed_rows(tx, index, filters, now)).any():
+            return ""
+        layout = Layout(tx, index, model, allowed, room)
+        relevant, bearing = [], []
+        if query:
+            among = candidates(tx, index, model, query, allowed)
+            most = max(_HITS_BESIDE_PROFILE, room // 50) if with_profile else _HITS
+            found = hits(tx, index, query, among, signals(index, query, among), min(most, _HITS))
+            relevant = _relevant(found, query, among)
+            layout.know(found, query)
+            if with_profile and among.said:
+                bearing = _bearing(index, among.said, among, now)
+        if not with_profile:
+            layout.add_hits(relevant)
+            return layout.text(counts_rest=False)
+        stated = by_weight(statements_of(tx, index), allowed, now)
+        layout.add_statements(_core(index, stated), share=_CORE_ROOM)
+        asks_assistant = query is not None and query.intent.assistant
+        own = [f for f in relevant if asks_assistant or index.voice[f.row] != ASSISTANT]
+        layout.add_hits(own, share=_FIRST_HITS_ROOM)
+        layout.add_statements([n for n, score in bearing if score >= _BEARS])
+        layout.add_hits(own, share=_FIRST_HITS_ROOM)
+        layout.add_statements([n for n, _ in bearing if n in set(stated)] + stated)
+        layout.add_hits(relevant)
+        return layout.text(counts_rest=True)
 
 
-def _relevant(found: list[Found]) -> list[Found]:
-    matching = [each for each in found if each.cosine >= _COSINE or each.coverage >= _COVERAGE]
+def _relevant(found: list[Found], query: Query, among: Candidates) -> list[Found]:
+    if not query.intent.has_topic and (query.intent.person or "date" in found[0].hit.explain):
+        return [each for each in found if _is_asked_for(each)]
+    bar = among.model.cosine_at(_CLOSENESS) if among.model else _COSINE
+    matching = {each.row for each in found if each.cosine >= bar or each.coverage >= _COVERAGE}
     if not matching:
         return []
-    best = matching[0].hit.score
-    kept = [
-        each
+    best = next(each.hit.score for each in found if each.row in matching)
+    kept = {
+        each.row: each.hit.conflict_ids
         for each in found
         if each.hit.score >= min(best, _SHARE_OF_BEST * best)
-        and (each in matching or (each.hit.role and each.hit.explain["reply"] >= _REPLY_SHARE))
-    ]
+        and (each.row in matching or (each.hit.role and each.hit.explain["reply"] >= _REPLY_SHARE))
+        and "rewording" not in each.hit.explain
+    }
     # One side of a dispute would mislead, and the newer side often matches the query less well.
-    disputes = {conflict_id for each in kept for conflict_id in each.hit.conflict_ids}
-    return [each for each in found if each in kept or disputes.intersection(each.hit.conflict_ids)]
+    disputes = {conflict_id for ids in kept.values() for conflict_id in ids}
+    return [f for f in found if f.row in kept or disputes.intersection(f.hit.conflict_ids)]
 
 
-def _line(hit: Hit, text: str) -> str:
-    """One line, so that a memory's own line breaks cannot pose as more entries."""
-    label = hit.source or hit.name or hit.role or hit.kind
-    if hit.conflict_ids:
-        label = f"{label}, disputed"
-    return "\n" + " ".join(f"- [{hit.at.date()}, {label}] {text}".split())
+def _is_asked_for(found: Found) -> bool:
+    """By a query with no topic, which asks for a time or about the person."""
+    shares = found.hit.explain
+    return shares.get("date", shares.get("statement", 0)) > 1
 
 
-def _excerpt(found: Found, query: str, size: int) -> str:
-    """The chunk that matched best, or the part of it that fits and has the most query terms."""
-    content, wanted = found.hit.content, set(terms(query))
-    first, last = spans(content)[: found.chunk + 1][-1]
-    start, stop = max(
-        ((first + start, first + stop) for start, stop in spans(content[first:last], size)),
-        key=lambda span: len(wanted.intersection(terms(content[slice(*span)]))),
+def _core(index: Index, stated: list[int]) -> Iterator[int]:
+    """One of each subject before a second of any."""
+    sentences, positions = index.sentences, np.array(stated, np.int64)
+    is_core = IMPORTANCE[sentences.subject[positions]] >= _CORE_IMPORTANCE
+    core = positions[is_core & (sentences.lasting[positions] >= 1000 * _CORE_LASTING)]
+    firsts = np.sort(np.unique(sentences.subject[core], return_index=True)[1])
+    return iter(dict.fromkeys([*core[firsts].tolist(), *core.tolist()]))
+
+
+def _bearing(index: Index, said: Said, among: Candidates, now: int) -> list[tuple[int, float]]:
+    """The sentences that are likeliest to bear on the query, each with its score."""
+    sentences, lasting = index.sentences, said.statements.lasting
+    found = np.flatnonzero((lasting >= _MAY_LAST) & among.allowed.take(sentences.row))
+    coverage = among.keywords.scores[sentences.row[found]] / (among.keywords.weight or 1)
+    scores = (
+        said.closeness[found]
+        + _IF_LASTING * lasting[found]
+        + _IF_SUBJECT * np.sqrt(said.subjects[sentences.subject[found]])
+        + _IF_KEYWORDS * coverage.clip(max=1)
+        + _IF_IMPORTANT * said.statements.weights(now)[found]
     )
-    return f"{'… ' * (start > 0)}{content[start:stop]}{' …' * (stop < len(content.rstrip()))}"
+    best = (-scores).argsort(kind="stable")[:_MOST_BEARING]
+    return list(zip(found[best].tolist(), scores[best].tolist(), strict=True))

@@ -33,7 +33,7 @@ def own_sentences(index: Index, said: Said, query: Query, row: int, text: str) -
     scores = {
         n: said.closeness[n]
         + _IF_LASTING * said.statements.lasting[n]
-        + _PER_TERM * _matches(query, text[sentences.start[n] : sentences.stop[n]])
+        + _PER_TERM * matches(query, text[sentences.start[n] : sentences.stop[n]])
         for n in positions
     }
     best = max(scores, key=scores.__getitem__)
@@ -47,12 +47,14 @@ def excerpt(index: Index, query: Query, row: int, version: Version, best: list[i
         return Excerpt(start, stop)
     if best:
         first, last, sentences = min(best), max(best), index.sentences
-        span = Excerpt(int(sentences.start[first]), int(sentences.stop[last]), range(first, last + 1))
+        span = Excerpt(
+            int(sentences.start[first]), int(sentences.stop[last]), range(first, last + 1)
+        )
         # Of a very long text, only some sentences are read.
-        if _matches(query, text[span.start : span.stop]) or not _matches(query, text[start:stop]):
+        if matches(query, text[span.start : span.stop]) or not matches(query, text[start:stop]):
             return span
     spans = [each.span() for each in _SENTENCE.finditer(text, start, stop)] or [(start, stop)]
-    counts = [_matches(query, text[slice(*span)]) for span in spans]
+    counts = [matches(query, text[slice(*span)]) for span in spans]
     if not any(counts):
         return Excerpt(start, stop)
     start, stop = spans[counts.index(max(counts))]
@@ -61,7 +63,7 @@ def excerpt(index: Index, query: Query, row: int, version: Version, best: list[i
     return Excerpt(start, stop)
 
 
-def _matches(query: Query, text: str) -> int:
+def matches(query: Query, text: str) -> int:
     """Roughly, and much faster than cutting the text into terms."""
     folded = fold(text)
     return sum(term in folded for term in query.terms)

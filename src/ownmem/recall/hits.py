@@ -32,7 +32,7 @@ class Found(NamedTuple):
     """A hit, with how well it matches in absolute terms."""
 
     hit: Hit
-    cosine: float
+    cosine: float  # of its chunk, or of its best sentence if that is more
     coverage: float  # the share of the query's keyword weight that it holds
     row: int  # of its best chunk, in the index
     excerpt: Excerpt
@@ -72,6 +72,8 @@ def hits(
     zone, found = settings.zone(tx.account), []
     for place, values, cosine, coverage in zip(places, *(c.tolist() for c in columns), strict=True):
         version = place.version
+        if among.said and place.sentences:
+            cosine += max(float(among.said.gain[place.sentences[0]]), 0)
         span = excerpt(index, query, place.row, version, place.sentences)
         hit = Hit(
             id=version.id,
@@ -165,7 +167,7 @@ class _Ranking:
         if model is None or buffer is None or len(short) < 2:
             return set()
         vectors = buffer[[places[n].row for n in short]]
-        is_near = model.closeness(np.einsum("ik,jk->ij", vectors, vectors)) >= _REWORDING
+        is_near = np.einsum("ik,jk->ij", vectors, vectors) >= model.cosine_at(_REWORDING)
         gists: dict[int, rewordings.Gist] = self.index.derived.setdefault("gists", {})
         repeats = set()
         for worse, better in zip(*is_near.nonzero(), strict=True):

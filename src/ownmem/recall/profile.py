@@ -43,7 +43,7 @@ def by_weight(statements: Statements, allowed: Mask, now: int) -> list[int]:
 
 def dismiss(scope: Scope, statement_id: str) -> None:
     """Repeats go too, or an earlier one would take its place."""
-    source_id, _, tag = checks.name(statement_id, "id").rpartition("-")
+    source_id, _, tag = checks.record_id(statement_id).rpartition("-")
     scope = scope.pinned()
     with backlog.search(scope, is_whole=True) as (tx, index, model):
         rows = tx.rows(
@@ -54,7 +54,9 @@ def dismiss(scope: Scope, statement_id: str) -> None:
         )
         named = [seq for seq, wording in rows if _tag(source_id, wording) == tag]
         if model is None or not named:
-            raise NotFoundError(f"No statement has the id {statement_id!r}. `profile()` lists them.")
+            raise NotFoundError(
+                f"No statement has the id {statement_id!r}. `profile()` lists them."
+            )
         said = index.sentences
         same = set(np.flatnonzero(said.wording == said.wording[said.seq == named[0]][0]).tolist())
         allowed, succession = index.live(scope.now()), succession_of(tx, index, model)

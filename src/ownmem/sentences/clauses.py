@@ -24,13 +24,14 @@ _LOOSE: Final = Phrasebook(
     be now: became, become, went, turned; smoke: smoker; not smoke: non-smoker; allergic: allergies;
     1 times: once; 2 times: twice; 1st: first; 3rd: third; 4th: fourth; 5th: fifth;
     developer: programmer; doctor: surgeon, physician; evening person: night owl;
-    morning person: early riser, early bird; not have siblings: be only child; 
+    morning person: early riser, early bird; not have siblings: be only child;
     every 1 weeks: weekly; every 1 days: daily; every 1 months: monthly; every 2 weeks: biweekly"""
 )
 _POST: Final = r"(?:\w+ 's (?:manager|boss)|(?:\w+ ){1,2}(?:lead|owner|maintainer)|ceo|cto)"
 # Who holds a post is a value of that post.
 _RECAST: Final = Rewriter(
-    ("| ", r"^(?!i |we )(\w+) \| (now )?(?:lead|manage|have) (\w+ (?:team|service|project))", r"\3 lead | \2be \1"),
+    ("| ", r"^(?!i |we )(\w+) \| (now )?(?:lead|manage|have) (\w+ (?:team|service|project))",
+     r"\3 lead | \2be \1"),
     ("be ", rf"^(?!i |we )(\w+) \| be (now )?({_POST})( now)?$", r"\3 | \2be \1\4"),
     ("salary", r"^salary \| be (?=\d)", "i | earn "),
     ("| ", r"^i \| (make|got raise to) (?=\d+k|\d+ (?:dollars|euros|pounds))", "i | now earn "),

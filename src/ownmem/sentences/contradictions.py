@@ -202,7 +202,11 @@ def _switch(new: Clause, old: Clause) -> Contradiction | None:
         (_differing(new, old) and new.words & old.words - lexicon.PEOPLE - (new.who & new.names))
         or new.target & old.words & lexicon.ATTRIBUTES
         or any(RIVALS.get(word, frozenset()) & lost for word in gained)
-        or (topic - lexicon.PEOPLE - (new.who & new.names) and gained & new.names and lost & old.names)
+        or (
+            topic - lexicon.PEOPLE - (new.who & new.names)
+            and gained & new.names
+            and lost & old.names
+        )
     )  # fmt: skip
     return Contradiction(reason, is_sure=False) if is_like_for_like else None
 

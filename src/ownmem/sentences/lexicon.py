@@ -137,7 +137,8 @@ MEASURES: Final = stems("port version size floor level grade age room gate every
 OPPOSITES: Final = _alternatives(
     """single married/engaged, married divorced/widowed, enabled/on disabled/off, with without,
     true false, rent have, broken/down repaired/fixed, pass fail, accepted/approved rejected,
-    allow/permitted block/forbidden/banned, include exclude, manual/manually automatic/automatically,
+    allow/permitted block/forbidden/banned, include exclude,
+    manual/manually automatic/automatically,
     internal/private public/external, temporary permanent, open closed/resolved/fixed, free paid,
     progress/pending complete/done, active inactive/paused, required/mandatory optional, dark light,
     online offline, left-handed right-handed, full-time part-time, remote/remotely/home office,

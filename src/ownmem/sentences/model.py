@@ -87,6 +87,9 @@ class Model:
         """Cosines in standard deviations above chance, which compare across embedders."""
         return (cosines - np.float32(self.unrelated)) / np.float32(self.spread)
 
+    def cosine_at(self, closeness: float) -> float:
+        return self.unrelated + closeness * self.spread
+
     def _scores(self, texts: Sequence[str], vectors: Vectors) -> Vectors:
         # Not a matrix product, which would start threads that fight those of other requests.
         hidden = np.einsum("ij,jk->ik", vectors, self.from_vector) + self.hidden_bias

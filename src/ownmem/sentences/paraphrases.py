@@ -28,7 +28,8 @@ _SYNONYMS: Final = Phrasebook(
     | take public transport: | use public transport, | use public transit, | take public transit;
     | work remotely: | be remote worker; | not eat gluten: | follow gluten-free diet;
     | not like: | not care for, | not love; | like: | like eating, | like listening to;
-    every: every single; with: using; twice: 2 times; daily: once daily, on daily basis; yearly: annually,
+    every: every single; with: using; twice: 2 times; daily: once daily, on daily basis;
+    yearly: annually,
     annual, per year, every year; weekly: per week; about: approximately, roughly, around;
     | need: | must have, | must get; bullet points: bullets, bulleted lists"""
 )
@@ -64,12 +65,14 @@ def _by_us(passive: re.Match[str]) -> str:
 _RESHAPE: Final = Rewriter(
     (" by ", r"^(.+) \| be (\w+) by (\w+(?: \w+)?)$", _active),
     ("| be ", r"^(.+) \| be (kept|run|stored)( (?:for|with|in) .+)", _by_us),
-    ("| be ", rf"\| be (\w+(?: \w+)?) ({'|'.join(_AGENTS)})$", lambda m: f"| {_AGENTS[m[2]]} {m[1]}"),
+    ("| be ", rf"\| be (\w+(?: \w+)?) ({'|'.join(_AGENTS)})$",
+     lambda m: f"| {_AGENTS[m[2]]} {m[1]}"),
     ("| be ", r"\| be (\S+-\S+) person$", r"| be \1"),
     (" by ", r"\| (?:be|work as) (.+) by (?:profession|trade)$", r"| work as \1"),
     ("| teach", r"\| teach (math|\w+(?:ish|ics|ry|gy))$", r"| work as \1 teacher"),
     ("| go ", r"\| go (?:for (run|swim|walk|jog)|(run|swim|walk|jog)[nmg]?ing)\b", r"| \1\2"),
-    ("i | have", r"^i \| have (\w+(?: \w+)?) (?:called|whose name is) (\w+)$", r"\1 | be called \2"),
+    ("i | have", r"^i \| have (\w+(?: \w+)?) (?:called|whose name is) (\w+)$",
+     r"\1 | be called \2"),
     ("i | have", r"^i \| have (\w+) who (\w+?)s ", r"\1 | \2 "),
     ("called", rf"^({lexicon.KIN.replace(' ', '|')}) \| be called ", r"\1 | be "),
     (" my ", rf"^(\w+) my ({lexicon.KIN.replace(' ', '|')}) \|", r"\2 \1 |"),
@@ -95,7 +98,8 @@ _RESHAPE: Final = Rewriter(
     ("ing", r"(\| (?:like|prefer) \w+)([nmgpt])\2ing\b", r"\1\2ing"),
     ("k ", r"\b(\d+)k (?=dollars|euros|pounds)", r"\g<1>000 "),
     ("allergic", r"(allergic to \w+(?: \w+)?)s$", r"\1"),
-    (" and ", r"(\| (?:speak|like|be allergic to)) (\w+) and (\w+)$", lambda m: f"{m[1]} {sorted(m.groups()[1:])}"),
+    (" and ", r"(\| (?:speak|like|be allergic to)) (\w+) and (\w+)$",
+     lambda m: f"{m[1]} {sorted(m.groups()[1:])}"),
     (" ", r"\b(in|from|to) ((?:\w+ ){0,2}\w+)$", lambda m: f"{m[1]} {places.usual_name(m[2])}"),
 )  # fmt: skip
 

@@ -1,0 +1,168 @@
+"""The lines of a brief, as they are fitted into its budget."""
+
+from collections.abc import Iterable
+from datetime import date
+from typing import Final, NamedTuple
+
+from ownmem.corpus import briefs, reading, settings
+from ownmem.corpus.chunking import estimate_tokens, spans
+from ownmem.corpus.index import Index, Mask
+from ownmem.recall.excerpts import matches
+from ownmem.recall.hits import Found
+from ownmem.recall.query import Query
+from ownmem.recall.statements import STATED, statements_of
+from ownmem.recall.succession import succession_of
+from ownmem.sentences.model import Model
+from ownmem.store.base import Transaction
+
+_SHORTEST_EXCERPT: Final = 24  # tokens; less would mislead more than it tells
+_SHORTEST_LINE: Final = 12  # tokens
+_MISFITS: Final = 4  # lines that are too long, before the rest are not tried
+_READ_AT_ONCE: Final = 24
+
+
+class _Line(NamedTuple):
+    heading: str
+    text: str
+    cost: int
+    sentences: range
+
+
+class Layout:
+    """A statement goes in together with what came later on its subject, or not at all."""
+
+    def __init__(
+        self, tx: Transaction, index: Index, model: Model | None, allowed: Mask, room: int
+    ) -> None:
+        self._tx, self._index, self._allowed = tx, index, allowed
+        self._statements = statements_of(tx, index)
+        self._succession = model and succession_of(tx, index, model)
+        self._budget = self._room = room
+        self._lines: list[_Line] = []
+        self._query: Query | None = None
+        self._found: dict[int, Found] = {}  # by the sentences that they quote
+        self._shown: set[int] = set()  # sentences
+        self._done: set[str] = set()  # hits
+        self._wanted: set[int | str] = set()
+
+    def know(self, found: list[Found], query: Query) -> None:
+        self._query = query
+        self._found = {n: each for each in found for n in each.excerpt.sentences}
+
+    def add_statements(self, positions: Iterable[int], share: float = 1) -> None:
+        waiting = [n for n in dict.fromkeys(positions) if n not in self._shown]
+        self._wanted.update(waiting)
+        floor, misfits = max(self._room - int(share * self._budget), 0), 0
+        for place, n in enumerate(waiting):
+            if self._room - floor < _SHORTEST_LINE or misfits == _MISFITS:
+                return
+            if n in self._shown:
+                continue
+            if n not in self._entries:
+                self._read(waiting[place : place + _READ_AT_ONCE])
+            current = [m for m in (*self._news([n]), n) if not self._is_outdated(m)]
+            if self._fit([self._statement(m) for m in current if m not in self._shown], floor):
+                self._shown.add(n)
+            else:
+                misfits += 1
+
+    def add_hits(self, found: list[Found], share: float = 1) -> None:
+        floor = max(self._room - int(share * self._budget), 0)
+        for each in found:
+            own = each.excerpt.sentences
+            is_known = bool(own) and self._shown.issuperset(own)
+            if is_known or each.hit.id in self._done or self._statements.is_dismissed[own].any():
+                continue
+            self._wanted.update(own[:1] or [each.hit.id])
+            if self._room - floor < _SHORTEST_LINE:
+                continue
+            stated = [n for n in own if self._statements.lasting[n] >= STATED]
+            later = [self._later(n) for n in self._news(stated) if n not in self._shown]
+            room = self._room - floor - self._cost(later, briefs.HITS_HEADING)
+            if self._fit([*later, self._hit(each, room)], floor):
+                self._done.add(each.hit.id)
+
+    def text(self, *, counts_rest: bool) -> str:
+        rest = len(self._wanted - self._shown - self._done) if counts_rest else 0
+        while rest and self._lines and self._room < estimate_tokens(briefs.left_out(rest)):
+            self._room += self._lines.pop().cost  # never a later statement before its earlier
+            rest += 1
+        parts = [
+            heading + entries
+            for heading in (briefs.PROFILE_HEADING, briefs.HITS_HEADING)
+            if (entries := "".join(line.text for line in self._lines if line.heading == heading))
+        ]
+        return "\n".join(parts) + briefs.left_out(rest) if parts else ""
+
+    def _fit(self, lines: list[_Line], floor: int) -> bool:
+        if (cost := self._cost(lines)) > self._room - floor:
+            return False
+        self._room -= cost
+        self._lines += lines
+        self._shown.update(n for line in lines for n in line.sentences)
+        return True
+
+    def _cost(self, lines: list[_Line], *headings: str) -> int:
+        new = {*headings, *(line.heading for line in lines)} - {e.heading for e in self._lines}
+        return sum(line.cost for line in lines) + sum(map(estimate_tokens, new))
+
+    def _news(self, positions: list[int]) -> list[int]:
+        if self._succession is None:
+            return []
+        each = (self._succession.news(self._tx, n, self._allowed) for n in positions)
+        return list(dict.fromkeys(n for later in each for n in later))
+
+    def _is_outdated(self, n: int) -> bool:
+        return bool(self._succession and self._succession.is_outdated(self._tx, n, self._allowed))
+
+    @property
+    def _entries(self) -> dict[int, tuple[date, str, str]]:
+        entries: dict[int, tuple[date, str, str]] = self._index.derived.setdefault("entries", {})
+        return entries
+
+    def _read(self, positions: list[int]) -> None:
+        sentences, zone = self._index.sentences, settings.zone(self._tx.account)
+        seqs = self._index.version_seq[sentences.row[positions]].tolist()
+        versions = reading.by_seq(self._tx, seqs)
+        for n, seq in zip(positions, seqs, strict=True):
+            version = versions[seq]
+            label = version.speaker or version.role or version.kind
+            text = version.content[sentences.start[n] : sentences.stop[n]]
+            self._entries[n] = version.moment(zone).date(), label, text
+
+    def _statement(self, n: int) -> _Line:
+        if n not in self._entries:
+            self._read([n])
+        day, _, text = self._entries[n]
+        return _line(briefs.PROFILE_HEADING, briefs.entry(day, [], text), range(n, n + 1))
+
+    def _later(self, n: int) -> _Line:
+        """A statement that comes along with a hit, and is written like one."""
+        if n in self._found:
+            return self._hit(self._found[n], self._budget)
+        self._read([n])
+        day, label, text = self._entries[n]
+        return _line(briefs.HITS_HEADING, briefs.entry(day, [label], text), range(n, n + 1))
+
+    def _hit(self, found: Found, room: int) -> _Line:
+        hit, (start, stop, own) = found.hit, found.excerpt
+        labels = [str(hit.source or hit.name or hit.role or hit.kind)]
+        labels += ["disputed"] * bool(hit.conflict_ids)
+        labels += ["quoting or acting"] * bool(self._statements.is_borrowed[own].any())
+
+        def line(start: int, stop: int) -> _Line:
+            before, after = (any(map(str.isalnum, t)) for t in (text[:start], text[stop:]))
+            quoted = f"{'… ' * before}{text[start:stop]}{' …' * after}"
+            return _line(briefs.HITS_HEADING, briefs.entry(hit.at.date(), labels, quoted), own)
+
+        text, query = hit.content, self._query
+        whole = line(start, stop)
+        size = room - line(start, start).cost - 1
+        if whole.cost <= room or size < _SHORTEST_EXCERPT or query is None:
+            return whole
+        parts = [(start + first, start + last) for first, last in spans(text[start:stop], size)]
+        return line(*max(parts, key=lambda span: matches(query, text[slice(*span)])))
+
+
+def _line(heading: str, text: str, sentences: range) -> _Line:
+    return _Line(heading, text, estimate_tokens(text), sentences)
