@@ -36,7 +36,7 @@ class Layout:
     ) -> None:
         self._tx, self._index, self._allowed = tx, index, allowed
         self._statements = statements_of(tx, index)
-        self._succession = model and succession_of(tx, index, model)
+        self._succession = succession_of(tx, index, model) if model else None
         self._budget = self._room = room
         self._lines: list[_Line] = []
         self._query: Query | None = None

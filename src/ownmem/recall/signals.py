@@ -90,7 +90,7 @@ def _best_sentence(index: Index, values: Vectors) -> Vectors:
 def _bearing(index: Index, query: Query, said: Said, weights: Weights) -> Vectors:
     """What each sentence gains by being a statement on the query's subject."""
     if query.intent.person:
-        return 2 * _DECISIVE * np.sqrt(said.statements.weights(query.now))
+        return np.sqrt(said.statements.weights(query.now)) * np.float32(2 * _DECISIVE)
     subjects = said.subjects.take(index.sentences.subject)
     near = weights.lasting * said.closeness.clip(0, 4) + weights.subject * np.sqrt(subjects)
     return said.statements.lasting * near

@@ -41,7 +41,8 @@ class Statements:
         # Time away fades nothing: it brought no news to take a statement's place.
         age = (self.at.max(initial=0).clip(max=now) - self.at).clip(0)
         faded = np.exp2(-age / _HALF_LIFE.take(subject), dtype=np.float32)
-        return IMPORTANCE.take(subject) * faded * np.sqrt(self.lasting)
+        weights: Vectors = IMPORTANCE.take(subject) * faded * np.sqrt(self.lasting)
+        return weights
 
     def texts(self, tx: Transaction, wanted: Iterable[int]) -> dict[int, str]:
         """The words of at least the wanted sentences."""

@@ -1,4 +1,4 @@
-"""How much each ranking signal counts. docs/recall.md explains them; benchmarks/fit.py fits them."""
+"""How much each ranking signal counts. See docs/recall.md, and benchmarks/fit.py."""
 
 from dataclasses import dataclass
 from typing import Final
