@@ -19,7 +19,7 @@ from ownmem.store.base import Transaction, Vectors
 
 _IS_SINGLE: Final = np.array([each.is_single for each in SUBJECTS])
 _TOPIC: Final = np.unique([each.topic for each in SUBJECTS], return_inverse=True)[1]
-_MAY_LAST: Final = 0.05  # enough for a sentence that tells of a change
+_MAY_LAST: Final = 0.15  # enough for a sentence that tells of a change
 _CERTAIN: Final = 500
 _LATEST: Final = 300  # of a topic's statements, and of all changes, those that are compared
 _JUDGED: Final = 4  # of those, the nearest
@@ -84,7 +84,8 @@ class Succession:
         bars[subjects == subject] = _CHANGE_OF_SUBJECT
         follows = self._is_change[pool] & (closeness >= bars)
         if _IS_SINGLE[subject] and sentences.certainty[earlier] >= _CERTAIN:
-            follows |= (subjects == subject) & (sentences.certainty[pool] >= _CERTAIN)
+            is_certain = sentences.certainty[pool] * self._statements.lasting[pool] >= _CERTAIN
+            follows |= (subjects == subject) & is_certain
         repeats = sentences.wording[pool] == sentences.wording[earlier]
         near = np.flatnonzero(is_later & (follows | (closeness >= _WORTH_JUDGING)))
         judged = pool[near[(-closeness[near]).argsort(kind="stable")[:_JUDGED]]].tolist()

@@ -28,6 +28,8 @@ ASKS: Final = 32
 
 _LIKELY: Final = 0.5
 _WORD: Final = re.compile(r"[^\W\d_]+|\d+|[?:]")
+_SELF: Final = frozenset("i im ive id ill me my mine myself we weve our ours us".split())
+_ENGLISH: Final = frozenset("the of is are was were did does what which who how any for".split())
 _APOSTROPHES: Final = str.maketrans("", "", "'’")
 
 
@@ -41,7 +43,10 @@ class Reading(NamedTuple):
 def cues(text: str) -> set[str]:
     """Words and pairs of words. A vector blurs the small ones that matter here: if, my, was."""
     words = _WORD.findall(text.lower().translate(_APOSTROPHES))
-    return {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
+    found = {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
+    if _SELF.isdisjoint(words) and not _ENGLISH.isdisjoint(words):
+        found |= {"<nobody>", f"<nobody> {words[0]}", f"<nobody> {words[-1]}"}
+    return found
 
 
 def softmax(scores: Vectors) -> Vectors:

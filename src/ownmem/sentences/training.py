@@ -23,6 +23,8 @@ _CUE_WEIGHT: Final = 0.7
 _LEAST_USES: Final = 5  # of a cue
 _WITHOUT_CUES: Final = 0.2  # so that the vector alone serves a language that has none of them
 _MIXED: Final = 0.7  # the share of examples that are also run together with a question
+_THEMES: Final = 16
+_CHANGE_IF_NOT_LASTING: Final = 0.3  # its weight: these are not labelled for change
 _JOINTS: Final = (" ", " ", " ", ", ", " so ", ", so ", " and ", " btw ", " but ")
 _PUNCTUATION: Final = re.compile(r"[.,!?'’]")
 
@@ -34,10 +36,19 @@ class Example(NamedTuple):
 
 
 def examples() -> list[Example]:
-    """Each line of a file is a label, with "+" if it tells of a change, a tab and a sentence."""
-    files = sorted(resources.files(__package__).joinpath("examples").iterdir(), key=str)
+    """Each line of a file is a label, with "+" if it tells of a change, a tab and a sentence.
+
+    A sentence with "{}" stands for several, on themes that a statement might also have.
+    """
+    package, chance = resources.files(__package__), random.Random(0)
+    themes = package.joinpath("themes.txt").read_text("utf-8").splitlines()
+    files = sorted(package.joinpath("examples").iterdir(), key=str)
     rows = [line.split("\t") for file in files for line in file.read_text("utf-8").splitlines()]
-    return [Example(text, LABELS.index(tag.rstrip("+")), "+" in tag) for tag, text in rows]
+    return [
+        Example(text.replace("{}", theme), LABELS.index(tag.rstrip("+")), "+" in tag)
+        for tag, text in rows
+        for theme in (chance.sample(themes, _THEMES) if "{}" in text else [""])
+    ]
 
 
 def fit(embedder: Embedder, given: list[Example]) -> Model:
@@ -110,7 +121,7 @@ def _train(vectors: Vectors, has_cue: np.ndarray, every: list[Example]) -> list[
         scores = (summed * kept) @ weights[2] + weights[3]
         change = (1 + np.tanh(scores[:, -1:] / 2)) / 2
         error = np.hstack([softmax(scores[:, :-1]), change]) - wanted[rows]
-        error[:, -1] *= lasts[rows]
+        error[:, -1] *= np.where(lasts[rows], 1, _CHANGE_IF_NOT_LASTING)
         back = (error @ weights[2].T) * kept
         slopes = [seen.T @ back, back.sum(axis=0), (summed * kept).T @ error, error.sum(axis=0)]
         rate = _RATE * (1 - start / len(order))
