@@ -17,6 +17,7 @@ from ownmem.recall.query import Query
 from ownmem.recall.signals import signals
 from ownmem.recall.statements import IMPORTANCE, statements_of
 from ownmem.scope import Scope
+from ownmem.sentences.model import CHANGE
 
 _HITS: Final = 30
 _HITS_BESIDE_PROFILE: Final = 10
@@ -37,6 +38,7 @@ _IF_LASTING: Final = 2.0
 _IF_SUBJECT: Final = 2.0
 _IF_KEYWORDS: Final = 2.0
 _IF_IMPORTANT: Final = 1.0
+_IF_CHANGE: Final = 0.5
 _BEARS: Final = 3.5
 _MOST_BEARING: Final = 40
 
@@ -72,7 +74,8 @@ def brief(scope: Scope, text: str, filters: Filters, max_tokens: int, *, with_pr
         layout.add_hits(own, share=_FIRST_HITS_ROOM)
         layout.add_statements([n for n, score in bearing if score >= _BEARS])
         layout.add_hits(own, share=_FIRST_HITS_ROOM)
-        layout.add_statements([n for n, _ in bearing if n in set(stated)] + stated)
+        is_stated = set(stated)
+        layout.add_statements([n for n, _ in bearing if n in is_stated] + stated)
         layout.add_hits(relevant)
         return layout.text(counts_rest=True)
 
@@ -122,6 +125,7 @@ def _bearing(index: Index, said: Said, among: Candidates, now: int) -> list[tupl
         + _IF_LASTING * lasting[found]
         + _IF_SUBJECT * np.sqrt(said.subjects[sentences.subject[found]])
         + _IF_KEYWORDS * coverage.clip(max=1)
+        + _IF_CHANGE * ((sentences.marks[found] & CHANGE) != 0)
         + _IF_IMPORTANT * said.statements.weights(now)[found]
     )
     best = (-scores).argsort(kind="stable")[:_MOST_BEARING]

@@ -17,7 +17,7 @@ from ownmem.recall.annotations import annotate
 from ownmem.recall.candidates import Candidates
 from ownmem.recall.excerpts import Excerpt, excerpt, own_sentences
 from ownmem.recall.query import Query
-from ownmem.recall.statements import STATED
+from ownmem.recall.succession import Strength
 from ownmem.records import Hit
 from ownmem.store.base import Transaction, Vectors
 from ownmem.times import from_optional_micros
@@ -133,8 +133,7 @@ class _Ranking:
                 continue
             news = []
             for earlier in place.sentences[:1]:
-                if said.statements.lasting[earlier] >= STATED:
-                    news = said.succession.news(self.tx, earlier, self.among.allowed)
+                news = said.succession.news(self.tx, earlier, self.among.allowed, Strength.LIKELY)
             later = []
             for n in news:
                 if (seq := int(version_seqs[rows[n]])) not in placed:

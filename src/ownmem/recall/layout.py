@@ -10,7 +10,7 @@ from ownmem.corpus.index import Index, Mask
 from ownmem.recall.excerpts import matches
 from ownmem.recall.hits import Found
 from ownmem.recall.query import Query
-from ownmem.recall.statements import STATED, statements_of
+from ownmem.recall.statements import statements_of
 from ownmem.recall.succession import succession_of
 from ownmem.sentences.model import Model
 from ownmem.store.base import Transaction
@@ -76,8 +76,7 @@ class Layout:
             self._wanted.update(own[:1] or [each.hit.id])
             if self._room - floor < _SHORTEST_LINE:
                 continue
-            stated = [n for n in own if self._statements.lasting[n] >= STATED]
-            later = [self._later(n) for n in self._news(stated) if n not in self._shown]
+            later = [self._later(n) for n in self._news(own) if n not in self._shown]
             room = self._room - floor - self._cost(later, briefs.HITS_HEADING)
             if self._fit([*later, self._hit(each, room)], floor):
                 self._done.add(each.hit.id)
@@ -106,7 +105,7 @@ class Layout:
         new = {*headings, *(line.heading for line in lines)} - {e.heading for e in self._lines}
         return sum(line.cost for line in lines) + sum(map(estimate_tokens, new))
 
-    def _news(self, positions: list[int]) -> list[int]:
+    def _news(self, positions: Iterable[int]) -> list[int]:
         if self._succession is None:
             return []
         each = (self._succession.news(self._tx, n, self._allowed) for n in positions)

@@ -12,7 +12,7 @@ from ownmem.corpus.index import Index, Mask
 from ownmem.errors import NotFoundError
 from ownmem.recall import backlog
 from ownmem.recall.statements import STATED, Statements, statements_of
-from ownmem.recall.succession import Succession, succession_of
+from ownmem.recall.succession import Strength, Succession, succession_of
 from ownmem.records import Statement
 from ownmem.scope import Scope
 from ownmem.sentences.subjects import SUBJECTS
@@ -61,7 +61,8 @@ def dismiss(scope: Scope, statement_id: str) -> None:
         same = set(np.flatnonzero(said.wording == said.wording[said.seq == named[0]][0]).tolist())
         allowed, succession = index.live(scope.now()), succession_of(tx, index, model)
         for n in np.flatnonzero(said.subject == said.subject[min(same)]).tolist():
-            if any(e.is_repeat and e.later in same for e in succession.links(tx, n, allowed)):
+            links = succession.links(tx, n, allowed)
+            if any(strength == Strength.REPEAT and later in same for later, strength in links):
                 same.add(n)
         seqs = said.seq[list(same)].tolist()
     with scope.write() as tx:

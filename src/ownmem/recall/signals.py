@@ -12,6 +12,7 @@ from ownmem.recall.query import Query
 from ownmem.recall.threads import Threads, threads_of
 from ownmem.recall.weights import WEIGHTS, Weights
 from ownmem.records import ALL_KINDS, CONTEXT
+from ownmem.sentences.subjects import SUBJECTS
 from ownmem.store.base import Vectors
 
 # The spread of cosines is estimated as if this many chunks of the usual spread were there too,
@@ -24,6 +25,12 @@ _FULL_COVERAGE: Final = 0.4
 _MEANING_IN_MATCH: Final = 0.25
 # For a query that has no topic, and asks only for a time or about the person: more than any match.
 _DECISIVE: Final = np.float32(8)
+_CLOSE: Final = 5
+# What a person wants of any answer on the matter
+_IS_STANDING: Final = np.array(
+    [each.name in ("instruction", "preference", "taste", "diet", "allergy") for each in SUBJECTS],
+    np.float32,
+)
 _NEWEST: Final = 0.6
 
 
@@ -50,6 +57,10 @@ def signals(
         found["speaker"] = np.float32(-weights.other_speaker) * others
     elif (is_assistant := index.voice == ASSISTANT).any():
         found["voice"] = np.float32(-weights.other_voice) * (is_assistant ^ query.intent.assistant)
+    if len(threads.answers):
+        # An answer spells out what a terse question was about.
+        found["answer"] = np.zeros(len(index), np.float32)
+        np.maximum.at(found["answer"], threads.answered, weights.answer * match[threads.answers])
     if said := among.said:
         found["sentence"] = (weights.sentence / spread) * _best_sentence(index, said.gain)
         found["statement"] = _best_sentence(index, _bearing(index, query, said, weights))
@@ -92,7 +103,8 @@ def _bearing(index: Index, query: Query, said: Said, weights: Weights) -> Vector
     if query.intent.person:
         return np.sqrt(said.statements.weights(query.now)) * np.float32(2 * _DECISIVE)
     subjects = said.subjects.take(index.sentences.subject)
-    near = weights.lasting * said.closeness.clip(0, 4) + weights.subject * np.sqrt(subjects)
+    slope = (weights.lasting + weights.standing * _IS_STANDING).take(index.sentences.subject)
+    near = slope * said.closeness.clip(0, _CLOSE) + weights.subject * np.sqrt(subjects)
     return said.statements.lasting * near
 
 

@@ -5,6 +5,7 @@ hidden only when the judge is sure.
 """
 
 from collections.abc import Iterator
+from enum import IntEnum
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -15,30 +16,44 @@ from ownmem.sentences import claims
 from ownmem.sentences.claims import Claim
 from ownmem.sentences.model import CHANGE, Model
 from ownmem.sentences.subjects import SUBJECTS
-from ownmem.store.base import Transaction, Vectors
+from ownmem.store.base import Row, Transaction, Vectors
 
 _IS_SINGLE: Final = np.array([each.is_single for each in SUBJECTS])
 _TOPIC: Final = np.unique([each.topic for each in SUBJECTS], return_inverse=True)[1]
-_MAY_LAST: Final = 0.15  # enough for a sentence that tells of a change
+_MAY_LAST: Final = 0.05  # enough for a sentence that tells of a change
+_FIRM: Final = 0.6  # how likely both must be to last, for a link to be likely
 _CERTAIN: Final = 500
 _LATEST: Final = 300  # of a topic's statements, and of all changes, those that are compared
 _JUDGED: Final = 4  # of those, the nearest
 # How close two sentences must be, as `Model.closeness` counts
-_CHANGE_OF_SUBJECT: Final = 1.5
-_CHANGE_OF_TOPIC: Final = 2.5
-_CHANGE_OF_ANYTHING: Final = 3.5
+_CHANGE_OF_SUBJECT: Final = 0.5
+_CHANGE_OF_TOPIC: Final = 1.5
+_CHANGE_OF_ANYTHING: Final = 2.0
+_MORE_IF_LIKELY: Final = 2.5
 _WORTH_JUDGING: Final = 2.0
+
+
+class Strength(IntEnum):
+    POSSIBLE = 0  # worth a line of a brief
+    LIKELY = 1  # worth a place among the hits
+    SURE = 2  # the earlier is untrue
+    REPEAT = 3  # both say the same
 
 
 class Link(NamedTuple):
     later: int  # a position among the index's sentences
-    is_repeat: bool  # it says the same
-    is_sure: bool  # it says the same, or makes the earlier untrue
+    strength: Strength
 
 
 class Succession:
-    def __init__(self, statements: Statements, model: Model, kept: set[frozenset[int]]) -> None:
-        self._statements, self._model, self._kept = statements, model, kept
+    def __init__(self, statements: Statements, model: Model, conflicts: list[Row]) -> None:
+        self._statements, self._model = statements, model
+        self._kept = {frozenset(pair) for *pair, resolution in conflicts if resolution}
+        self._rivals: dict[int, list[int]] = {}
+        for one, other, resolution in conflicts:
+            if not resolution:
+                self._rivals.setdefault(one, []).append(other)
+                self._rivals.setdefault(other, []).append(one)
         self._index, self._sentences = statements.index, statements.index.sentences
         self._is_change = (self._sentences.marks & CHANGE) != 0
         self._items = self._index.item_seq.take(self._sentences.row)
@@ -49,24 +64,37 @@ class Succession:
     def links(self, tx: Transaction, earlier: int, allowed: Mask) -> list[Link]:
         """The latest first, among the allowed rows."""
         if earlier not in self._links:
-            is_stated = self._statements.lasting[earlier] >= _MAY_LAST
-            self._links[earlier] = list(self._linked(tx, earlier)) if is_stated else []
+            found = dict(self._disputes(earlier))
+            if self._statements.lasting[earlier] >= _MAY_LAST:
+                found |= {n: max(s, found.get(n, s)) for n, s in self._linked(tx, earlier)}
+            order = sorted(found, key=lambda n: (self._statements.at[n], n), reverse=True)
+            self._links[earlier] = [Link(n, found[n]) for n in order]
         return [link for link in self._links[earlier] if allowed[self._sentences.row[link.later]]]
 
     def is_outdated(self, tx: Transaction, earlier: int, allowed: Mask) -> bool:
-        return any(link.is_sure for link in self.links(tx, earlier, allowed))
+        return any(link.strength >= Strength.SURE for link in self.links(tx, earlier, allowed))
 
-    def news(self, tx: Transaction, earlier: int, allowed: Mask) -> list[int]:
+    def news(
+        self, tx: Transaction, earlier: int, allowed: Mask, least: Strength = Strength.POSSIBLE
+    ) -> list[int]:
         """What must be shown with a sentence, the latest first."""
         found: set[int] = set()
         waiting = [earlier]
         while waiting:
             links = self.links(tx, waiting.pop(), allowed)
-            later = [link.later for link in links if not link.is_repeat]
+            later = [link.later for link in links if least <= link.strength < Strength.REPEAT]
             # The last word, and the last that told of a change
             waiting += {*later[:1], *[n for n in later if self._is_change[n]][:1]} - found
             found.update(waiting)
         return sorted(found, key=lambda n: (self._statements.at[n], n), reverse=True)
+
+    def _disputes(self, earlier: int) -> Iterator[Link]:
+        """The later sides of its memory's open conflicts."""
+        at, item = self._statements.at, int(self._items[earlier])
+        for rival in self._rivals.get(item, ()):
+            for n in np.flatnonzero(self._items == rival).tolist():
+                if (at[n], rival) > (at[earlier], item):
+                    yield Link(n, Strength.LIKELY)
 
     def _linked(self, tx: Transaction, earlier: int) -> Iterator[Link]:
         sentences, at = self._sentences, self._statements.at
@@ -82,10 +110,14 @@ class Succession:
         subjects = sentences.subject[pool]
         bars = np.where(_TOPIC[subjects] == _TOPIC[subject], _CHANGE_OF_TOPIC, _CHANGE_OF_ANYTHING)
         bars[subjects == subject] = _CHANGE_OF_SUBJECT
-        follows = self._is_change[pool] & (closeness >= bars)
+        lasting, is_change = self._statements.lasting, self._is_change[pool]
+        follows = is_change & (closeness >= bars + 1 - lasting[pool])
+        is_likely = follows & (closeness >= bars + _MORE_IF_LIKELY)
         if _IS_SINGLE[subject] and sentences.certainty[earlier] >= _CERTAIN:
-            is_certain = sentences.certainty[pool] * self._statements.lasting[pool] >= _CERTAIN
-            follows |= (subjects == subject) & is_certain
+            is_rival = (subjects == subject) & (sentences.certainty[pool] * lasting[pool] >= _CERTAIN)
+            follows |= is_rival
+            is_likely |= is_rival & (is_change | (closeness >= _MORE_IF_LIKELY))
+        is_firm = np.minimum(lasting[pool], lasting[earlier]) >= _FIRM
         repeats = sentences.wording[pool] == sentences.wording[earlier]
         near = np.flatnonzero(is_later & (follows | (closeness >= _WORTH_JUDGING)))
         judged = pool[near[(-closeness[near]).argsort(kind="stable")[:_JUDGED]]].tolist()
@@ -93,22 +125,23 @@ class Succession:
         for n in np.union1d(near, np.flatnonzero(is_later & repeats)).tolist():
             later = int(pool[n])
             if repeats[n]:
-                yield Link(later, is_repeat=True, is_sure=True)
-            elif frozenset((int(item), int(items[n]))) in self._kept:
-                continue
-            elif later in judged and (link := self._judged(tx, later, earlier)):
-                yield link
-            elif follows[n]:
-                yield Link(later, is_repeat=False, is_sure=False)
+                yield Link(later, Strength.REPEAT)
+            elif frozenset((int(item), int(items[n]))) not in self._kept:
+                verdict = self._judged(tx, later, earlier) if later in judged else None
+                if verdict and verdict >= Strength.SURE:
+                    yield Link(later, verdict)
+                elif verdict or follows[n]:
+                    is_enough = is_firm[n] and (verdict or is_likely[n])
+                    yield Link(later, Strength.LIKELY if is_enough else Strength.POSSIBLE)
 
-    def _judged(self, tx: Transaction, later: int, earlier: int) -> Link | None:
+    def _judged(self, tx: Transaction, later: int, earlier: int) -> Strength | None:
         for n in {later, earlier}.difference(self._claims):
             self._claims[n] = claims.claim_of(self._statements.texts(tx, [n])[n])
         new, old = self._claims[later], self._claims[earlier]
         if claims.restates(new, old):
-            return Link(later, is_repeat=True, is_sure=True)
+            return Strength.REPEAT
         found = claims.contradiction(new, old)
-        return found and Link(later, is_repeat=False, is_sure=found.is_sure)
+        return found and (Strength.SURE if found.is_sure else Strength.LIKELY)
 
     def _pool(self, topic: int) -> tuple[Ints, Vectors | None]:
         """The sentences that may follow one of a topic, the latest first, and their vectors."""
@@ -137,14 +170,12 @@ class Succession:
 
 def succession_of(tx: Transaction, index: Index, model: Model) -> Succession:
     if "succession" not in index.derived:
-        kept = tx.rows(
-            "SELECT a.seq, b.seq FROM conflicts c "
+        conflicts = tx.rows(
+            "SELECT a.seq, b.seq, c.resolution FROM conflicts c "
             "CROSS JOIN items a ON (a.owner_id = :owner AND a.id = c.existing_id) "
             "CROSS JOIN items b ON (b.owner_id = :owner AND b.id = c.new_id) "
-            "WHERE c.owner_id = :owner AND c.resolution = 'keep_both'"
+            "WHERE c.owner_id = :owner AND coalesce(c.resolution, 'keep_both') = 'keep_both'"
         )
-        index.derived["succession"] = Succession(
-            statements_of(tx, index), model, set(map(frozenset, kept))
-        )
+        index.derived["succession"] = Succession(statements_of(tx, index), model, conflicts)
     found: Succession = index.derived["succession"]
     return found

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ownmem.corpus.index import NONE, Index, Ints, Mask
+from ownmem.corpus.index import ASSISTANT, NONE, Index, Ints, Mask
 from ownmem.corpus.terms import terms
 from ownmem.corpus.traits import ASKS, TELLS_TIME
 from ownmem.recall.weights import Weights
@@ -27,6 +27,8 @@ class Threads:
     nearby: Ints  # for each row, the rows within reach, its own included
     previous: Ints
     previous_share: Vectors
+    answers: Ints  # the assistant's rows
+    answered: Ints  # for each of those, the last row that somebody else said before it
     conversation: Ints
     conversations: int
     tells_time: Mask
@@ -57,6 +59,10 @@ def _build(index: Index, weights: Weights) -> Threads:
     previous = nearby[:, _REACH - 1].copy()
     opens = is_turn & (previous == own)
 
+    is_answer = index.voice[turns] == ASSISTANT
+    asked = np.maximum.accumulate(np.where(is_answer, 0, np.arange(len(turns))))
+    is_answer &= (sessions[asked] == sessions) & ~is_answer[asked]
+
     asks = (index.traits & ASKS) != 0
     tells_time = (index.traits & TELLS_TIME) != 0
     share = np.where(asks[previous] | ~is_turn, weights.after_question, weights.after_statement)
@@ -74,9 +80,11 @@ def _build(index: Index, weights: Weights) -> Threads:
         nearby=nearby,
         previous=previous,
         previous_share=(share * ~opens).astype(np.float32),
+        answers=turns[is_answer],
+        answered=turns[asked[is_answer]],
         conversation=np.where(is_turn, index.session, len(index.sessions) + own),
         conversations=len(index.sessions) + len(index),
         tells_time=tells_time,
-        substance=(substance * is_turn).astype(np.float32),
+        substance=(substance * (nearby != own[:, None]).any(axis=1)).astype(np.float32),
         speaker_terms=[frozenset(terms(name)) for name in index.speakers],
     )

@@ -8,25 +8,27 @@ from typing import Final
 class Weights:
     """A score is linear in each of them."""
 
-    meaning: float = 0.25  # for each standard deviation of cosine
-    sentence: float = 0.1  # the same, for what its best sentence has over a chunk
-    keywords: float = 0.7
-    nearby: float = 0.9
-    after_question: float = 0.6
-    after_statement: float = 0.2
+    meaning: float = 0.44  # for each standard deviation of cosine
+    sentence: float = 0.4  # the same, for what its best sentence has over a chunk
+    keywords: float = 1.08
+    nearby: float = 1.2
+    after_question: float = 0.69
+    after_statement: float = 0.18
+    answer: float = 0.29
     conversation: float = 0.8
     other_speaker: float = 1.0
-    other_voice: float = 1.5
-    lasting: float = 0.1
+    other_voice: float = 1.65
+    lasting: float = 0.04
+    standing: float = 0.38
     subject: float = 0.3
     date: float = 2.6
     week_after_date: float = 1.5
-    when: float = 1.0
+    when: float = 1.14
     # Together, a turn's "substance"
-    length: float = 0.33
-    only_asks: float = 0.15
+    length: float = 0.18
+    only_asks: float = 0.05
     dated: float = 0.2
-    opening: float = 0.35
+    opening: float = 0.33
 
 
 WEIGHTS: Final = Weights()
