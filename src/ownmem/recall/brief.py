@@ -17,7 +17,7 @@ from ownmem.recall.query import Query
 from ownmem.recall.signals import signals
 from ownmem.recall.statements import IMPORTANCE, statements_of
 from ownmem.scope import Scope
-from ownmem.sentences.model import CHANGE
+from ownmem.sentences.model import CHANGE, Model
 
 _HITS: Final = 30
 _HITS_BESIDE_PROFILE: Final = 10
@@ -27,10 +27,12 @@ _COSINE: Final = 0.24  # until the embedder has a model
 _COVERAGE: Final = 0.3
 _REPLY_SHARE: Final = 0.6  # an answer to a matching question may share nothing with the query
 _SHARE_OF_BEST: Final = 0.4
+_STRONG: Final = 5.0
+_MOST_WORDS: Final = 0.5
 # What colours every answer
 _CORE_IMPORTANCE: Final = 0.75
 _CORE_LASTING: Final = 0.5
-_CORE_ROOM: Final = 0.3
+_CORE_ROOM: Final = 0.25
 _FIRST_HITS_ROOM: Final = 0.25
 # How a statement bears on a query, in the units of closeness
 _MAY_LAST: Final = 0.1
@@ -71,9 +73,10 @@ def brief(scope: Scope, text: str, filters: Filters, max_tokens: int, *, with_pr
         layout.add_statements(_core(index, stated), share=_CORE_ROOM)
         asks_assistant = query is not None and query.intent.assistant
         own = [f for f in relevant if asks_assistant or index.voice[f.row] != ASSISTANT]
-        layout.add_hits(own, share=_FIRST_HITS_ROOM)
+        strong = [each for each in own if model is None or _is_strong(each, model)]
+        layout.add_hits(strong, share=_FIRST_HITS_ROOM)
         layout.add_statements([n for n, score in bearing if score >= _BEARS])
-        layout.add_hits(own, share=_FIRST_HITS_ROOM)
+        layout.add_hits(strong, share=_FIRST_HITS_ROOM)
         is_stated = set(stated)
         layout.add_statements([n for n, _ in bearing if n in is_stated] + stated)
         layout.add_hits(relevant)
@@ -98,6 +101,12 @@ def _relevant(found: list[Found], query: Query, among: Candidates) -> list[Found
     # One side of a dispute would mislead, and the newer side often matches the query less well.
     disputes = {conflict_id for ids in kept.values() for conflict_id in ids}
     return [f for f in found if f.row in kept or disputes.intersection(f.hit.conflict_ids)]
+
+
+def _is_strong(found: Found, model: Model) -> bool:
+    """Whether a hit is worth more than a statement that may have nothing to do with the query."""
+    is_saved = found.hit.role is None or found.hit.explain.get("date", 0) > 1
+    return is_saved or found.cosine >= model.cosine_at(_STRONG) or found.coverage >= _MOST_WORDS
 
 
 def _is_asked_for(found: Found) -> bool:

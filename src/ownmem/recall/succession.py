@@ -20,15 +20,16 @@ from ownmem.store.base import Row, Transaction, Vectors
 
 _IS_SINGLE: Final = np.array([each.is_single for each in SUBJECTS])
 _TOPIC: Final = np.unique([each.topic for each in SUBJECTS], return_inverse=True)[1]
-_MAY_LAST: Final = 0.05  # enough for a sentence that tells of a change
+_MAY_LAST: Final = 0.03  # enough for a sentence that follows a statement
 _FIRM: Final = 0.6  # how likely both must be to last, for a link to be likely
 _CERTAIN: Final = 500
 _LATEST: Final = 300  # of a topic's statements, and of all changes, those that are compared
 _JUDGED: Final = 4  # of those, the nearest
 # How close two sentences must be, as `Model.closeness` counts
-_CHANGE_OF_SUBJECT: Final = 0.5
-_CHANGE_OF_TOPIC: Final = 1.5
-_CHANGE_OF_ANYTHING: Final = 2.0
+_CHANGE_OF_SUBJECT: Final = 0.0
+_CHANGE_OF_TOPIC: Final = 2.0
+_CHANGE_OF_ANYTHING: Final = 2.5
+_SAME_MATTER: Final = 3.5
 _MORE_IF_LIKELY: Final = 2.5
 _WORTH_JUDGING: Final = 2.0
 
@@ -113,6 +114,7 @@ class Succession:
         lasting, is_change = self._statements.lasting, self._is_change[pool]
         follows = is_change & (closeness >= bars + 1 - lasting[pool])
         is_likely = follows & (closeness >= bars + _MORE_IF_LIKELY)
+        follows |= (subjects == subject) & (closeness >= _SAME_MATTER)
         if _IS_SINGLE[subject] and sentences.certainty[earlier] >= _CERTAIN:
             is_rival = (subjects == subject) & (sentences.certainty[pool] * lasting[pool] >= _CERTAIN)
             follows |= is_rival
@@ -124,11 +126,11 @@ class Succession:
         self._statements.texts(tx, [earlier, *judged] if judged else [])
         for n in np.union1d(near, np.flatnonzero(is_later & repeats)).tolist():
             later = int(pool[n])
-            if repeats[n]:
+            if repeats[n] and lasting[later] >= lasting[earlier] / 2:
                 yield Link(later, Strength.REPEAT)
             elif frozenset((int(item), int(items[n]))) not in self._kept:
                 verdict = self._judged(tx, later, earlier) if later in judged else None
-                if verdict and verdict >= Strength.SURE:
+                if verdict and verdict >= Strength.SURE and lasting[later] >= STATED:
                     yield Link(later, verdict)
                 elif verdict or follows[n]:
                     is_enough = is_firm[n] and (verdict or is_likely[n])
@@ -151,7 +153,7 @@ class Succession:
             def latest(among: Ints) -> Ints:
                 return among[at[among].argsort(kind="stable")[::-1]]
 
-            stated = (lasting >= STATED) & (_TOPIC[self._sentences.subject] == topic)
+            stated = (lasting >= _MAY_LAST) & (_TOPIC[self._sentences.subject] == topic)
             changes = self._is_change & (lasting >= _MAY_LAST)
             parts = [latest(np.flatnonzero(each))[:_LATEST] for each in (stated, changes)]
             pool = latest(np.union1d(*parts))

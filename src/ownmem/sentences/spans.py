@@ -33,6 +33,14 @@ _CLAUSE_END: Final = re.compile(
     rf"|:\s(?=(?:\S{{1,20}}\s){{0,3}}{_FIRST_PERSON})",
     re.IGNORECASE,
 )
+# A remark run on after a request: "find me a desk, we moved last week"
+_RUN_ON: Final = re.compile(rf",\s(?={_FIRST_PERSON})", re.IGNORECASE)
+_DEPENDS: Final = re.compile(
+    r"\b(?:if|when(?:ever)?|since|as|because|(?:al)?though|while|unless|suppose|imagine|pretend"
+    r"|say|says|said|wrote|goes|like|after|before|once|way|speaking|note|honest)\b"
+    r"|^\W*(?:in|on|for)\b",
+    re.IGNORECASE,
+)
 # Where to cut a sentence that is too long, the best first
 _BREATHS: Final = [
     re.compile(pattern)
@@ -80,7 +88,8 @@ def _sentences(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
         ends = [end.end() for end in _SENTENCE_END.finditer(text, first, line.end())]
         for sentence in pairwise([first, *ends, line.end()]):
             for clause in _clauses(text, *sentence):
-                yield from _shortened(text, *clause)
+                for part in _run_ons(text, *clause):
+                    yield from _shortened(text, *part)
 
 
 def _clauses(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
@@ -88,6 +97,15 @@ def _clauses(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
         if cut[0][0] == ":" or text.count(" ", start, cut.end()) >= _SHORTEST_CLAUSE:
             yield start, cut.end()
             start = cut.end()
+    yield start, stop
+
+
+def _run_ons(text: str, start: int, stop: int) -> Iterator[tuple[int, int]]:
+    cut = _RUN_ON.search(text, start, stop)
+    before = text[start : cut.start()] if cut else ""
+    if cut and before.count(" ") >= _SHORTEST_CLAUSE and not _DEPENDS.search(before):
+        yield start, cut.end()
+        start = cut.end()
     yield start, stop
 
 
