@@ -93,7 +93,7 @@ def main():
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ownmem.open(options.store or folder) as engine:
         people = {name: datasets.people(engine, options.data, name) for name in SETS}
-        people['languages']=people['languages'][:1]*2 #TMP
+        people["languages"] = people["languages"][:1] * 2  # English, which the default model reads
         cases = {k: [list(features(*each)) for each in v] for k, v in people.items()}
 
     def part(which):

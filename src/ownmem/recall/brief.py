@@ -32,16 +32,16 @@ _MOST_WORDS: Final = 0.5
 # What colours every answer
 _CORE_IMPORTANCE: Final = 0.75
 _CORE_LASTING: Final = 0.5
-_CORE_ROOM: Final = 0.25
+_CORE_ROOM: Final = 0.2
 _FIRST_HITS_ROOM: Final = 0.25
 # How a statement bears on a query, in the units of closeness
 _MAY_LAST: Final = 0.1
-_IF_LASTING: Final = 2.0
+_IF_LASTING: Final = 3.0
 _IF_SUBJECT: Final = 2.0
-_IF_KEYWORDS: Final = 2.0
+_IF_KEYWORDS: Final = 1.0
 _IF_IMPORTANT: Final = 1.0
 _IF_CHANGE: Final = 0.5
-_BEARS: Final = 3.5
+_BEARS: Final = 4.3
 _MOST_BEARING: Final = 40
 
 
@@ -84,7 +84,7 @@ def brief(scope: Scope, text: str, filters: Filters, max_tokens: int, *, with_pr
 
 
 def _relevant(found: list[Found], query: Query, among: Candidates) -> list[Found]:
-    if not query.intent.has_topic and (query.intent.person or "date" in found[0].hit.explain):
+    if found and not query.intent.has_topic and (query.intent.person or "date" in found[0].hit.explain):
         return [each for each in found if _is_asked_for(each)]
     bar = among.model.cosine_at(_CLOSENESS) if among.model else _COSINE
     matching = {each.row for each in found if each.cosine >= bar or each.coverage >= _COVERAGE}

@@ -29,7 +29,7 @@ _JUDGED: Final = 4  # of those, the nearest
 _CHANGE_OF_SUBJECT: Final = 0.0
 _CHANGE_OF_TOPIC: Final = 2.0
 _CHANGE_OF_ANYTHING: Final = 2.5
-_SAME_MATTER: Final = 3.5
+_SAME_MATTER: Final = 4.5
 _MORE_IF_LIKELY: Final = 2.5
 _WORTH_JUDGING: Final = 2.0
 
