@@ -8,12 +8,31 @@ import json
 import tempfile
 import time
 from collections import defaultdict
+from itertools import groupby
 from pathlib import Path
 from statistics import mean, median
 
-import datasets
-
 import ownmem
+
+
+def message(turn):
+    return {
+        "role": "user",
+        "name": turn["speaker"],
+        "content": turn["text"],
+        "at": turn["at"],
+        "metadata": {"turn": turn["id"]},
+    }
+
+
+def load(memory, conversation):
+    for session, turns in groupby(conversation["turns"], lambda turn: turn["session"]):
+        memory.add_messages(map(message, turns), session_id=session)
+
+
+def share_found(question, turn_ids):
+    evidence = set(question["evidence"])
+    return len(evidence.intersection(turn_ids)) / len(evidence)
 
 
 def timed(call, *arguments):
@@ -29,7 +48,7 @@ def report(people, embedder):
             embed_ms.append(timed(embedder.embed, [question["question"]])[1])
             hits, elapsed = timed(memory.recall, question["question"])
             recall_ms.append(elapsed)
-            found = datasets.share_found(question, hits)
+            found = share_found(question, [hit.metadata.get("turn") for hit in hits])
             shares[question["category"]].append(found)
     everything = [share for category in shares.values() for share in category]
     print(f"recall@10 {mean(everything):.3f} over {len(everything)} questions")
@@ -50,7 +69,9 @@ def main():
         tempfile.TemporaryDirectory() as folder,
         ownmem.open(options.store or folder, embedder=embedder) as engine,
     ):
-        people = [(datasets.person(engine, c["name"], c["turns"]), c) for c in conversations]
+        people = [(engine.for_user(each["name"]), each) for each in conversations]
+        for memory, conversation in people:
+            load(memory, conversation)
         report(people, embedder)
         if options.index:
             seconds = sum(timed(memory.index)[1] for memory, _ in people) / 1000

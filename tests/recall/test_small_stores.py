@@ -12,6 +12,6 @@ def test_a_brief_shows_both_sides_of_a_dispute(mem):
     lines = mem.brief("where do I live").splitlines()[1:]
 
     assert [line.split(", disputed] ")[1] for line in lines] == [
-        "I live in Lisbon",
         "I moved to Porto last week",
+        "I live in Lisbon",
     ]

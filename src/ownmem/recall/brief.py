@@ -84,7 +84,11 @@ def brief(scope: Scope, text: str, filters: Filters, max_tokens: int, *, with_pr
 
 
 def _relevant(found: list[Found], query: Query, among: Candidates) -> list[Found]:
-    if found and not query.intent.has_topic and (query.intent.person or "date" in found[0].hit.explain):
+    if (
+        found
+        and not query.intent.has_topic
+        and (query.intent.person or "date" in found[0].hit.explain)
+    ):
         return [each for each in found if _is_asked_for(each)]
     bar = among.model.cosine_at(_CLOSENESS) if among.model else _COSINE
     matching = {each.row for each in found if each.cosine >= bar or each.coverage >= _COVERAGE}

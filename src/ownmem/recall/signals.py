@@ -101,7 +101,8 @@ def _best_sentence(index: Index, values: Vectors) -> Vectors:
 def _bearing(index: Index, query: Query, said: Said, weights: Weights) -> Vectors:
     """What each sentence gains by being a statement on the query's subject."""
     if query.intent.person:
-        return np.sqrt(said.statements.weights(query.now)) * np.float32(2 * _DECISIVE)
+        needed: Vectors = np.sqrt(said.statements.weights(query.now)) * (2 * _DECISIVE)
+        return needed
     subjects = said.subjects.take(index.sentences.subject)
     slope = (weights.lasting + weights.standing * _IS_STANDING).take(index.sentences.subject)
     near = slope * said.closeness.clip(0, _CLOSE) + weights.subject * np.sqrt(subjects)

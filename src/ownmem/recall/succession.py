@@ -116,7 +116,9 @@ class Succession:
         is_likely = follows & (closeness >= bars + _MORE_IF_LIKELY)
         follows |= (subjects == subject) & (closeness >= _SAME_MATTER)
         if _IS_SINGLE[subject] and sentences.certainty[earlier] >= _CERTAIN:
-            is_rival = (subjects == subject) & (sentences.certainty[pool] * lasting[pool] >= _CERTAIN)
+            is_rival = (subjects == subject) & (
+                sentences.certainty[pool] * lasting[pool] >= _CERTAIN
+            )
             follows |= is_rival
             is_likely |= is_rival & (is_change | (closeness >= _MORE_IF_LIKELY))
         is_firm = np.minimum(lasting[pool], lasting[earlier]) >= _FIRM

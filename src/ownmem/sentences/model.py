@@ -28,8 +28,8 @@ ASKS: Final = 32
 
 _LIKELY: Final = 0.5
 _WORD: Final = re.compile(r"[^\W\d_]+|\d+|[?:]")
-_SELF: Final = frozenset("i im ive id ill me my mine myself we weve our ours us".split())
-_ENGLISH: Final = frozenset("the of is are was were did does what which who how any for".split())
+_SELF: Final = re.compile("i|im|ive|id|ill|me|my|mine|myself|we|weve|ours?|us").fullmatch
+_ENGLISH: Final = re.compile("the|of|is|are|was|were|did|does|what|which|who|how|any|for").fullmatch
 _APOSTROPHES: Final = str.maketrans("", "", "'’")
 
 
@@ -44,7 +44,7 @@ def cues(text: str) -> set[str]:
     """Words and pairs of words. A vector blurs the small ones that matter here: if, my, was."""
     words = _WORD.findall(text.lower().translate(_APOSTROPHES))
     found = {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
-    if _SELF.isdisjoint(words) and not _ENGLISH.isdisjoint(words):
+    if not any(map(_SELF, words)) and any(map(_ENGLISH, words)):
         found |= {"<nobody>", f"<nobody> {words[0]}", f"<nobody> {words[-1]}"}
     return found
 
