@@ -34,7 +34,7 @@ else:
         "connectors": "Connectors",
         "engine": "Engine open",
         "errors": """EmbeddingMismatchError ErasedError InvalidInputError InvalidOwnerError
-            NotFoundError OwnmemError ProviderError StoreError""",
+            NotFoundError OwnmemError ProviderError StaleError StoreError""",
         "handle": "OwnerMemory",
         "identity.identities": "Identities",
         "identity.policy": "Policy",
@@ -46,7 +46,7 @@ else:
         "providers.llm": "LLM",
         "records": "Conflict Erased Hit Indexed Memory Page Saved Settings Source Statement",
         "records.connectors": "Imported SkippedRecord",
-        "records.documents": "Context Problem",
+        "records.documents": "Context Note Problem",
         "records.graph": "CoMention Entity EntityConflict EntityMerge Graph Related Relation",
         "records.identity": "Resolution Review",
         "records.transfer": "Copied Exported Restored",

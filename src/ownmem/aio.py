@@ -2,14 +2,38 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from functools import wraps
+from threading import Event
 from typing import Any, Concatenate, ParamSpec, TypeVar
 from uuid import UUID
 
+from ownmem import cancelling, forks, limits
 from ownmem.handle import OwnerMemory
 
 P = ParamSpec("P")
 R = TypeVar("R")
+
+
+class _Workers:
+    """Apart from asyncio's own, so that a model that hangs holds up none of the host's work."""
+
+    def __init__(self) -> None:
+        self._threads = ThreadPoolExecutor(limits.AIO_WORKERS, "ownmem-aio")
+        forks.in_children(self, _Workers.__init__)
+
+    async def run(self, work: Callable[[], R]) -> R:
+        forks.notice()
+        given_up = Event()
+        try:
+            guarded = cancelling.until(given_up)(work)
+            return await asyncio.wrap_future(self._threads.submit(copy_context().run, guarded))
+        finally:
+            given_up.set()
+
+
+on_worker = _Workers().run
 
 
 def _threaded(
@@ -17,7 +41,7 @@ def _threaded(
 ) -> Callable[Concatenate["AsyncOwnerMemory", P], Coroutine[Any, Any, R]]:
     @wraps(method)
     async def call(self: "AsyncOwnerMemory", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        return await asyncio.to_thread(method, self._handle, *args, **kwargs)
+        return await on_worker(lambda: method(self._handle, *args, **kwargs))
 
     return call
 
@@ -62,6 +86,8 @@ class AsyncOwnerMemory:
     context_list = _threaded(OwnerMemory.context_list)
     context_remove = _threaded(OwnerMemory.context_remove)
     read_file = _threaded(OwnerMemory.read_file)
+    get_note = _threaded(OwnerMemory.get_note)
+    append_note = _threaded(OwnerMemory.append_note)
     write_file = _threaded(OwnerMemory.write_file)
     delete_file = _threaded(OwnerMemory.delete_file)
     list_files = _threaded(OwnerMemory.list_files)

@@ -13,6 +13,17 @@ class InvalidInputError(OwnmemError, ValueError):
     """An argument is malformed or past a limit. Nothing was changed."""
 
 
+class StaleError(OwnmemError):
+    """What was to be changed is no longer at the version that was given. Nothing was changed."""
+
+    def __init__(
+        self,
+        message: str = "This has changed since it was read, so nothing was written. "
+        "Read it again, and make your change to what it says now.",
+    ) -> None:
+        super().__init__(message)
+
+
 class NotFoundError(OwnmemError, LookupError):
     """This person has no such thing. Another person's id reads exactly like an unknown one."""
 

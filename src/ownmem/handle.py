@@ -10,6 +10,7 @@ from ownmem.checks import Moment
 from ownmem.corpus.filters import Filters, Kinds, Where
 from ownmem.documents import contexts, syncing, workspace
 from ownmem.graph import doubts, merging, views
+from ownmem.identity import deciding
 from ownmem.memories import conversations, editing, lookup, saving, scratchpad, settings
 from ownmem.memories.editing import KEEP, Keep
 from ownmem.recall import brief, search
@@ -28,7 +29,7 @@ from ownmem.records import (
     Settings,
     Statement,
 )
-from ownmem.records.documents import Context
+from ownmem.records.documents import Context, Note
 from ownmem.records.graph import Entity, EntityConflict, EntityMerge, Graph, Related
 from ownmem.records.transfer import Exported, Restored
 from ownmem.scope import Scope
@@ -102,9 +103,13 @@ class OwnerMemory:
         kind: Kind | None = None,
         metadata: Mapping[str, object] | None = None,
         expires_at: Moment | Keep | None = KEEP,
+        if_version: int | None = None,
     ) -> Memory:
-        """Add a version, keeping what is omitted. `expires_at=None` removes the expiry."""
-        return editing.update(self._scope, id, content, kind, metadata, expires_at)
+        """Add a version, keeping what is omitted. `expires_at=None` removes the expiry.
+
+        With `if_version`, it raises `StaleError` unless that is still the latest.
+        """
+        return editing.update(self._scope, id, content, kind, metadata, expires_at, if_version)
 
     def history(self, id: str) -> list[Memory]:
         """Every version of a memory, the oldest first."""
@@ -114,9 +119,10 @@ class OwnerMemory:
         """The full text behind a hit."""
         return lookup.passage(self._scope, id)
 
-    def delete_memory(self, id: str) -> None:
+    def delete_memory(self, id: str, *, if_version: int | None = None) -> None:
         """Remove every version of a memory, and all that was derived from them."""
-        editing.delete(self._scope, id)
+        editing.delete(self._scope, id, if_version)
+        deciding.carry_deletions(self._scope)
 
     # Conversations
 
@@ -136,7 +142,9 @@ class OwnerMemory:
 
     def delete_session(self, session_id: str) -> int:
         """Remove a conversation, and return how many turns it had."""
-        return conversations.delete_session(self._scope, session_id)
+        count = conversations.delete_session(self._scope, session_id)
+        deciding.carry_deletions(self._scope)
+        return count
 
     # Recall
 
@@ -203,10 +211,10 @@ class OwnerMemory:
         return doubts.listed(self._scope, resolved=resolved)
 
     def resolve_conflict(
-        self, id: str, action: Action, *, content: str | None = None
+        self, id: str, action: Action, *, content: str | None = None, if_version: str | None = None
     ) -> Conflict | EntityConflict:
         """Settle a conflict. To `merge` two memories, give the `content` that replaces both."""
-        return settling.resolve(self._scope, id, action, content)
+        return settling.resolve(self._scope, id, action, content, if_version)
 
     def revert_conflict(self, id: str) -> Conflict | EntityConflict:
         """Undo a resolution, which opens the conflict again."""
@@ -255,6 +263,7 @@ class OwnerMemory:
     def context_remove(self, id: str) -> None:
         """Forget a link, leaving the original alone, or delete an upload."""
         contexts.remove(self._scope, id)
+        deciding.carry_deletions(self._scope)
 
     # Workspace
 
@@ -264,13 +273,22 @@ class OwnerMemory:
         """`MEMORY.md` or a note under `memory/`. Lines count from 1, and both ends are included."""
         return workspace.read(self._scope, path, start_line, end_line)
 
-    def write_file(self, path: str, text: str) -> None:
-        """Replace or create a note, which recall then finds."""
-        workspace.write(self._scope, path, text)
+    def get_note(self, path: str) -> Note:
+        """A whole note, with the version that a write can be held to."""
+        return workspace.get(self._scope, path)
 
-    def delete_file(self, path: str) -> None:
+    def write_file(self, path: str, text: str, *, if_version: str | None = None) -> None:
+        """Replace or create a note, which recall then finds."""
+        workspace.write(self._scope, path, text, if_version)
+
+    def append_note(self, path: str, text: str) -> Note:
+        """Add lines to the end of a note, or create it. No other writer's lines are lost."""
+        return workspace.append(self._scope, path, text)
+
+    def delete_file(self, path: str, *, if_version: str | None = None) -> None:
         """Delete a note under `memory/`."""
-        workspace.delete(self._scope, path)
+        workspace.delete(self._scope, path, if_version)
+        deciding.carry_deletions(self._scope)
 
     def list_files(self) -> list[str]:
         """The paths of the person's notes."""

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
 
+from ownmem import cancelling, forks
 from ownmem.corpus import space
 from ownmem.corpus.cache import IndexCache
 from ownmem.corpus.index import Index
@@ -14,7 +15,7 @@ from ownmem.providers.embedder import Embedder
 from ownmem.providers.llm import LLM
 from ownmem.records import OnConflict
 from ownmem.store.base import Access, Nobody, Store, Transaction
-from ownmem.times import Clock, system_clock, to_micros
+from ownmem.times import DAY, Clock, system_clock, to_micros
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,6 +48,17 @@ class Scope:
     def now(self) -> int:
         return to_micros(self.parts.clock())
 
+    def time_of(self, tx: Transaction) -> int:
+        """Now, for a write: never before the person's last, if a clock has stepped back a little.
+
+        A write from more than a day ahead had a wrong clock, which must not hold for ever.
+        """
+        now = self.now()
+        last = tx.column(
+            "SELECT recorded_at FROM versions WHERE owner_id = :owner ORDER BY seq DESC LIMIT 1"
+        )
+        return max([now, *(at for at in last if at < now + DAY)])
+
     def pinned(self, *, create: bool = False) -> "Scope":
         """Pin to the person as they are now. With `create`, register them if they are new."""
         if self._is_pinned:
@@ -69,6 +81,7 @@ class Scope:
     @contextmanager
     def search(self) -> Iterator[tuple[Transaction, Index]]:
         """A read transaction, with the index of exactly what it sees."""
+        forks.notice()
         fingerprint, indexes = self.parts.embedder.fingerprint, self.parts.indexes
         with ExitStack() as stack:
             with indexes.turns[self.owner.id]:
@@ -80,9 +93,11 @@ class Scope:
 
     @contextmanager
     def _transaction(self, access: Access) -> Iterator[Transaction]:
+        cancelling.check()
         with self.parts.store.transaction(self.owner, access) as tx:
             if self._incarnation not in (None, tx.account.incarnation):
                 raise ErasedError
             # Pinned to nobody: whoever has been registered since is not this work's person.
             is_later = self._is_pinned and self._incarnation is None
             yield Nobody() if is_later else tx
+            cancelling.check()  # before the commit

@@ -10,7 +10,7 @@ from ownmem.beliefs import assessing, conflicts
 from ownmem.beliefs.assessing import Assessment
 from ownmem.corpus import journal, reading, todo, writing
 from ownmem.corpus.writing import Draft
-from ownmem.errors import InvalidInputError
+from ownmem.errors import InvalidInputError, StaleError
 from ownmem.records import Conflict
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
@@ -20,7 +20,9 @@ _SETTLED: Final = "This conflict is no longer open. To settle it differently, re
 log = logging.getLogger("ownmem")
 
 
-def resolve(scope: Scope, conflict_id: str, action: str, content: str | None) -> Conflict | None:
+def resolve(
+    scope: Scope, conflict_id: str, action: str, content: str | None, if_version: str | None
+) -> Conflict | None:
     """The conflict as it now stands, or None if the person has no such conflict."""
     with scope.read() as tx:
         if (conflict := conflicts.find(tx, conflict_id)) is None:
@@ -36,11 +38,13 @@ def resolve(scope: Scope, conflict_id: str, action: str, content: str | None) ->
         writing.embed(scope.parts.embedder, [merged])
         [assessment] = assessing.assess(scope, [merged])
     with scope.write() as tx:
-        now = scope.now()
+        now = scope.time_of(tx)
         if (conflict := conflicts.find(tx, conflict_id)) is None:
             return None
         if not conflicts.is_open(conflict, now):
             raise InvalidInputError(_SETTLED)
+        if if_version not in (None, conflict.version):
+            raise StaleError
         _apply(tx, conflict, action, merged, now)
         _dispute(tx, conflict.existing.id, assessment, now)
         return conflicts.find(tx, conflict_id)

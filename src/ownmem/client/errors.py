@@ -8,6 +8,7 @@ from ownmem.errors import (
     NotFoundError,
     OwnmemError,
     ProviderError,
+    StaleError,
     StoreError,
 )
 
@@ -26,6 +27,7 @@ HTTP_ERRORS: dict[str, tuple[type[OwnmemError], int]] = {
     "invalid_input": (InvalidInputError, 400),
     "not_found": (NotFoundError, 404),
     "embedding_mismatch": (EmbeddingMismatchError, 409),
+    "stale": (StaleError, 409),
     "erased": (ErasedError, 409),
     "provider": (ProviderError, 502),
     "store": (StoreError, 503),

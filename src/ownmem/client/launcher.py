@@ -13,6 +13,7 @@ from ownmem.client.http import Client, Json
 from ownmem.client.settings import HOST, Settings, load
 from ownmem.owner import SENTINEL_OWNER
 
+_CONNECT_SECONDS = 10  # Windows takes over two to refuse a connection
 _ANSWER_SECONDS = 2
 _PATIENCE_SECONDS = 120  # a start may have to migrate a store, and a stop to finish its writes
 _HEALTH_BYTES = 64 * 1024
@@ -68,8 +69,10 @@ def stop(settings: Settings) -> bool:
 
 def _health(settings: Settings) -> Json:
     """It names nobody: who is listening is not known yet."""
-    connection = HTTPConnection(HOST, settings.port, timeout=_ANSWER_SECONDS)
+    connection = HTTPConnection(HOST, settings.port, timeout=_CONNECT_SECONDS)
     try:
+        connection.connect()
+        connection.sock.settimeout(_ANSWER_SECONDS)
         connection.request("GET", "/health")
         health = json.loads(connection.getresponse().read(_HEALTH_BYTES))
     except ConnectionError:
@@ -105,6 +108,8 @@ def _start(settings: Settings, environment: Mapping[str, str]) -> Json:
                 stdout=log,
                 stderr=log,
                 start_new_session=True,
+                # The same on Windows, where closing a console ends all that is attached to it.
+                creationflags=getattr(subprocess, "DETACHED_PROCESS", 0),
             )
             # A client that outlives the daemon must not leave it a zombie.
             threading.Thread(target=process.wait, daemon=True).start()

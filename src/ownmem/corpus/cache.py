@@ -1,20 +1,20 @@
 """The indexes of recently served people, within a fixed budget."""
 
-import threading
 from collections import OrderedDict
 from uuid import UUID
 
-from ownmem import limits
+from ownmem import forks, limits
 from ownmem.corpus.index import Index
-from ownmem.locks import KeyedLocks
+from ownmem.locks import KeyedLocks, Lock
 
 
 class IndexCache:
     def __init__(self) -> None:
         self.turns = KeyedLocks()  # held from `get` to `put`, so an index has one successor
-        self._lock = threading.Lock()
+        self._lock = Lock()
         self._indexes: OrderedDict[UUID, Index] = OrderedDict()
         self._bytes = 0
+        forks.in_children(self, IndexCache.__init__)  # another thread may have been adding to one
 
     def get(self, owner: UUID) -> Index:
         with self._lock:

@@ -111,10 +111,10 @@ class Index:
         seen, account = self.account, tx.account
         if seen == account:
             return self
-        is_same_past = (seen.incarnation, seen.fingerprint) == (
-            account.incarnation,
-            account.fingerprint,
-        ) and seen.seq <= account.seq
+        is_same_past = seen.seq <= account.seq and all(
+            getattr(seen, name) == getattr(account, name)
+            for name in ("incarnation", "fingerprint", "copy")
+        )
         index = self if is_same_past and len(self) else Index()
         if len(index):
             if seen.removed_seq != account.removed_seq:

@@ -2,6 +2,7 @@
 
 import json
 import re
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any, Final
 
@@ -83,18 +84,39 @@ def entries_about(tx: Transaction, subject: str) -> list[str]:
 
 def undo(tx: Transaction, entry_id: str) -> list[Step]:
     """Reverse an entry, drop it and return its steps. On a refusal, the caller must roll back."""
+    steps = _taken(tx, entry_id)
+    for step in reversed(steps):
+        _undo_step(tx, step)
+    return steps
+
+
+def unwind(tx: Transaction, entry_id: str) -> None:
+    """Undo all that still can be. A version that it added goes with those built upon it."""
+    for step in reversed(_taken(tx, entry_id)):
+        if step.get("retired") is False:
+            condition = "v.item_id = :id AND v.number >= :number"
+            added = reading.versions(tx, condition, id=step["item"], number=step["number"])
+            removing.remove_versions(tx, [version.seq for version in added])
+        else:
+            with suppress(InvalidInputError):
+                _undo_step(tx, step)
+
+
+def _taken(tx: Transaction, entry_id: str) -> list[Step]:
     stored = tx.column(f"DELETE FROM journal WHERE {_THIS_ROW} RETURNING steps", id=entry_id)
     steps: list[Step] = json.loads(stored[0]) if stored else []
-    for step in reversed(steps):
-        if "table" in step:
-            _undo_row(tx, step)
-        elif "current" in step:
-            _require_current(tx, step["item"], step["current"])
-        elif "turns" in step:
-            _undo_disowning(tx, step["item"], step["turns"])
-        else:
-            _undo_version(tx, step)
     return steps
+
+
+def _undo_step(tx: Transaction, step: Step) -> None:
+    if "table" in step:
+        _undo_row(tx, step)
+    elif "current" in step:
+        _require_current(tx, step["item"], step["current"])
+    elif "turns" in step:
+        _undo_disowning(tx, step["item"], step["turns"])
+    else:
+        _undo_version(tx, step)
 
 
 def _require_current(tx: Transaction, item_id: str, number: int) -> None:

@@ -73,16 +73,17 @@ def carry_out(tx: Transaction, removal: Removal) -> None:
         )
     if removal.doomed:
         tx.run("DELETE FROM items WHERE owner_id = :owner AND id IN :ids", ids=list(removal.doomed))
-        _tidy(tx)
+        tidy(tx)
 
 
 def remove_versions(tx: Transaction, seqs: list[int]) -> None:
     """Delete versions whose items keep others."""
     tx.run("DELETE FROM versions WHERE owner_id = :owner AND seq IN :seqs", seqs=seqs)
-    _tidy(tx)
+    tidy(tx)
 
 
-def _tidy(tx: Transaction) -> None:
+def tidy(tx: Transaction) -> None:
+    """After deleting."""
     names.prune(tx)
     tx.account.removed_seq = tx.take_seqs()[0]
     tx.run("UPDATE accounts SET removed_seq = seq WHERE owner_id = :owner")

@@ -11,7 +11,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ownmem import checks
-from ownmem.corpus import names, reading
+from ownmem.corpus import copies, names, reading
 from ownmem.corpus.digests import digest
 from ownmem.corpus.reading import Version
 from ownmem.corpus.terms import terms
@@ -47,6 +47,7 @@ def add(tx: Transaction, cited: Iterable[tuple[str, str]], new_ids: set[str]) ->
     """Link facts to turns. An older fact that has no sources is the person's own, and gets none."""
     pairs = set(cited)
     known = reading.origins(tx, [fact_id for fact_id, _ in pairs])
+    copies.inherit(tx, {new: [turn for fact, turn in pairs if fact == new] for new in new_ids})
     tx.insert(
         "origins",
         [

@@ -1,11 +1,12 @@
 """Text as keyword terms. Stored postings depend on this, so a change needs a migration."""
 
 import re
-import threading
 import unicodedata
 from typing import Final
 
 import Stemmer
+
+from ownmem.locks import Lock
 
 _LONGEST_TERM: Final = 64
 
@@ -37,7 +38,7 @@ STOP_WORDS: Final = frozenset(
 )
 
 _stemmer: Final = Stemmer.Stemmer("english", 0)
-_stemmer_lock: Final = threading.Lock()
+_stemmer_lock: Final = Lock()
 
 
 def fold(text: str) -> str:

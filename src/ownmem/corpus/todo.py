@@ -5,7 +5,7 @@ from typing import Literal
 
 from ownmem.store.base import Transaction
 
-Task = Literal["distil", "judge", "extract", "read"]
+Task = Literal["distil", "judge", "extract", "read", "refused"]  # the last waits for a rebuild
 
 
 def queue(tx: Transaction, task: Task, version_seqs: Iterable[int]) -> None:
@@ -25,6 +25,11 @@ def waiting(tx: Transaction, task: Task) -> list[int]:
         "ORDER BY version_seq",
         task=task,
     )
+
+
+def refused(tx: Transaction) -> set[int]:
+    """The versions that the language model's provider refused. They go in no prompt."""
+    return set(waiting(tx, "refused"))
 
 
 def take(tx: Transaction, task: Task, version_seqs: list[int]) -> set[int]:

@@ -1,17 +1,17 @@
 """Whose workspaces this process has looked at."""
 
-import threading
 from collections import OrderedDict
 from uuid import UUID
 
 from ownmem import limits
+from ownmem.locks import Lock
 
 
 class Visited:
     """Bounded, since forgetting someone costs only one more look."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = Lock()
         self._owners: OrderedDict[UUID, None] = OrderedDict()
 
     def __contains__(self, owner: UUID) -> bool:

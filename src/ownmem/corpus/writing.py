@@ -182,15 +182,6 @@ def disown(tx: Transaction, item_ids: list[str]) -> None:
         tx.run("DELETE FROM origins WHERE owner_id = :owner AND item_id IN :ids", ids=item_ids)
 
 
-def confirm(tx: Transaction, item_ids: list[str]) -> None:
-    """Note that the person saved what a review had copied in, so that its undo leaves that."""
-    if item_ids:
-        tx.run(
-            "UPDATE copied_items SET is_confirmed = 1 WHERE owner_id = :owner AND item_id IN :ids",
-            ids=item_ids,
-        )
-
-
 def _item_row(draft: Draft) -> dict[str, object]:
     return {
         "id": draft.id,

@@ -3,13 +3,18 @@
 import io
 import sys
 from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
 
 from ownmem import checks, limits
 from ownmem.documents import catalog, formats, names, origins, revising
 from ownmem.documents.catalog import Document
-from ownmem.errors import InvalidInputError, NotFoundError
+from ownmem.errors import InvalidInputError, NotFoundError, StaleError
+from ownmem.records.documents import Note
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
+
+EMPTY: Final = "empty"
 
 
 def read(scope: Scope, path: str, start_line: int | None, end_line: int | None) -> str:
@@ -18,22 +23,31 @@ def read(scope: Scope, path: str, start_line: int | None, end_line: int | None) 
     last = None if end_line is None else checks.count(end_line, "end_line", sys.maxsize)
     if last is not None and last < first:
         raise InvalidInputError("end_line must not be before start_line.")
+    # Not `splitlines`, which also breaks at characters that editors do not count as line ends.
+    return "".join(io.StringIO(get(scope, path).text, newline="").readlines()[first - 1 : last])
+
+
+def get(scope: Scope, path: str) -> Note:
+    path = names.note_path(path)
     with scope.read() as tx:
         is_there = _is_there(tx, path)
         data = tx.files.read(path, limits.NOTE_BYTES)  # says so if a symbolic link is in the way
     if data is None or not is_there:
-        if path == names.MAIN:
-            return ""
-        raise _not_found(path)
+        if path != names.MAIN:
+            raise _not_found(path)
+        data = b""
     try:
-        text = formats.decode(data)
+        return Note(path, formats.decode(data), version_of(data))
     except InvalidInputError as error:
         raise InvalidInputError(f"{path}: {error}") from None
-    # Not `splitlines`, which also breaks at characters that editors do not count as line ends.
-    return "".join(io.StringIO(text, newline="").readlines()[first - 1 : last])
 
 
-def write(scope: Scope, path: str, text: str) -> None:
+def version_of(data: bytes) -> str:
+    """By content, since an editor keeps no count. An empty note and a missing one share theirs."""
+    return revising.content_digest(data)[:16] if data else EMPTY
+
+
+def write(scope: Scope, path: str, text: str, if_version: str | None = None) -> Note:
     path = names.note_path(path)
     data = checks.text(text, "text", limits.NOTE_BYTES, blank=True).encode()
     if len(data) > limits.NOTE_BYTES:
@@ -42,7 +56,23 @@ def write(scope: Scope, path: str, text: str) -> None:
         )
     with scope.read() as tx:
         _require_writable(tx, path)
-    put(scope, path, data)
+        _require_version(tx, path, if_version)
+    put(scope, path, data, lambda tx: _require_version(tx, path, if_version))
+    return Note(path, text, version_of(data))
+
+
+def append(scope: Scope, path: str, text: str) -> Note:
+    """Add lines at the end, as the note ends its own."""
+    text = checks.text(text, "text", limits.NOTE_BYTES)
+    while True:
+        try:
+            old = get(scope, path)
+        except NotFoundError:
+            old = Note(path, "", EMPTY)
+        end = "\r\n" if "\r\n" in old.text else "\n"
+        lines = [each if each.endswith("\n") else each + end for each in (old.text, text) if each]
+        with suppress(StaleError):  # someone else's write landed, so this cannot spin alone
+            return write(scope, path, "".join(lines), old.version)
 
 
 def put(
@@ -60,7 +90,7 @@ def put(
     return True
 
 
-def delete(scope: Scope, path: str) -> None:
+def delete(scope: Scope, path: str, if_version: str | None = None) -> None:
     path = names.note_path(path)
     if path == names.MAIN:
         raise InvalidInputError(f'{names.MAIN} cannot be deleted. To empty it, write "" to it.')
@@ -69,6 +99,7 @@ def delete(scope: Scope, path: str) -> None:
         note = catalog.document(tx, catalog.address("note", path))
         if note is None and not is_there:
             raise _not_found(path)
+        _require_version(tx, path, if_version)
         # A note that was deleted by hand may still have passages.
         catalog.remove_documents(tx, [note] if note else [])
         if is_there:
@@ -87,6 +118,13 @@ def _is_there(tx: Transaction, path: str) -> bool:
         return True
     names.require_portable(path)
     return False
+
+
+def _require_version(tx: Transaction, path: str, wanted: str | None) -> bool:
+    if checks.optional_name(wanted, "if_version") is not None:
+        if wanted != version_of(tx.files.read(path, limits.NOTE_BYTES) or b""):
+            raise StaleError
+    return True
 
 
 def _require_writable(tx: Transaction, path: str) -> None:

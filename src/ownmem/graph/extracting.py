@@ -25,7 +25,9 @@ def extract(scope: Scope, versions: list[Version]) -> int:
 
     llm, now = scope.parts.llm, scope.now()
     # What is superseded or expired never goes to a model. It may come back, so the rules read it.
-    sent = [version for version in versions if llm is not None and version.is_live(now)]
+    with scope.read() as tx:
+        refused = todo.refused(tx)
+    sent = [v for v in versions if llm is not None and v.is_live(now) and v.seq not in refused]
     found = {} if llm is None else _read(LLMExtractor(llm), sent)
     found |= _read(RulesExtractor(), [version for version in versions if version.seq not in found])
     with scope.write() as tx:

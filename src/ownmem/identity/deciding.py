@@ -2,21 +2,26 @@
 
 An approval or an undo spans transactions. The first records the intent and moves the signals, so
 that an erase finds both owners from then on. The rest can be repeated, which is how it resumes.
+A copy commits only if nothing was removed since it saw the approval standing, and an undo always
+counts as a removal. So no copy lands after its undo.
 """
 
+from contextlib import suppress
+from dataclasses import replace
 from typing import Final
 from uuid import UUID
 
-from ownmem.errors import ErasedError, InvalidInputError, NotFoundError
-from ownmem.identity import reviews
+from ownmem.errors import ErasedError, InvalidInputError, NotFoundError, StaleError
+from ownmem.identity import parting, reviews
 from ownmem.owner import Owner
 from ownmem.records.identity import Review
 from ownmem.scope import Parts, Scope
 from ownmem.store.base import Sql
-from ownmem.transfer import copies, exporting, restoring
+from ownmem.transfer import exporting, restoring
 from ownmem.upkeep import erasing
 
 _POINTING_TABLES: Final = ("signals", "held_visits")
+_OVERTAKEN: Final = "This review was undone while it was being approved."
 
 
 def approve(parts: Parts, review_id: str) -> Review:
@@ -28,14 +33,15 @@ def approve(parts: Parts, review_id: str) -> Review:
             review = _join(sql, review)
         if review.status != "approving" or review.merged_into is None:
             raise InvalidInputError(f"This review is {review.status}. Call undo() on it first.")
-    person = Scope(parts, Owner(review.merged_into))
-    _copy(Scope(parts, Owner(review.visitor_id)), person, review.id)
+    while True:
+        with suppress(StaleError):
+            _copy(*_sides(parts, review), review)
+            break
     with parts.store.engine_transaction() as sql:
         now = _still_live(sql, review_id)
         if now.status in ("approving", "approved") and now.merged_into == review.merged_into:
             return reviews.put(sql, review_id, "approved", review.merged_into)
-    copies.remove(person, review_id)  # an undo overtook the copy
-    raise InvalidInputError("This review was undone while it was being approved.")
+    raise InvalidInputError(_OVERTAKEN)
 
 
 def reject(parts: Parts, review_id: str) -> Review:
@@ -52,10 +58,33 @@ def undo(parts: Parts, review_id: str) -> Review:
             return reviews.put(sql, review_id, "open", None)
         if review.status != "undoing":
             _part(sql, review, review.merged_into)
-    copies.remove(Scope(parts, Owner(review.merged_into)), review_id)
+    visitor, person = _sides(parts, review)
+    parting.carry_deletions(visitor, person, review_id)
+    carry_deletions(visitor)
+    removed = parting.part(visitor, person, review_id)
     with parts.store.engine_transaction() as sql:
         review = _still_live(sql, review_id)
-        return reviews.put(sql, review_id, "open", None) if review.status == "undoing" else review
+        if review.status == "undoing":
+            review = reviews.put(sql, review_id, "open", None)
+    return replace(review, removed=tuple(removed))
+
+
+def carry_deletions(person: Scope) -> None:
+    """What a person deletes of a copy goes under the visitor too. An undo finishes what is left."""
+    with person.read() as tx:
+        if tx.row("SELECT 1 FROM copied_files WHERE owner_id = :owner LIMIT 1") is None:
+            return
+    with person.parts.store.engine_transaction() as sql:
+        approvals = reviews.approvals_into(sql, person.owner.id)
+    for review in approvals:
+        visitor, _ = _sides(person.parts, review)
+        parting.carry_deletions(visitor, person, review.id)
+        carry_deletions(visitor)
+
+
+def _sides(parts: Parts, review: Review) -> tuple[Scope, Scope]:
+    assert review.merged_into
+    return Scope(parts, Owner(review.visitor_id)), Scope(parts, Owner(review.merged_into))
 
 
 def _join(sql: Sql, review: Review) -> Review:
@@ -102,8 +131,11 @@ def _part(sql: Sql, review: Review, target: UUID) -> None:
     reviews.put(sql, review.id, "undoing", target)
 
 
-def _copy(visitor: Scope, person: Scope, review_id: str) -> None:
-    visitor = visitor.pinned()
+def _copy(visitor: Scope, person: Scope, review: Review) -> None:
+    review_id, visitor = review.id, visitor.pinned()
+    with person.read() as tx:
+        fence = tx.account.removed_seq
+    parting.carry_deletions(visitor, person, review_id)  # of a copy whose approval was cut short
     with visitor.read() as tx:
         has_content = tx.account.incarnation is not None
     with exporting.archived(visitor) as (archive, _):
@@ -112,12 +144,14 @@ def _copy(visitor: Scope, person: Scope, review_id: str) -> None:
         with person.parts.store.engine_transaction() as sql:
             is_erased = not reviews.where(sql, "id = :id", id=review_id)
             if not is_erased:
-                _still_live(sql, review_id)
+                now = _still_live(sql, review_id)
+                if now.status == "undoing" or now.merged_into != review.merged_into:
+                    raise InvalidInputError(_OVERTAKEN)
         if is_erased:
             _drop_if_blank(pinned)
             raise ErasedError
         if has_content:
-            restoring.restore(pinned, archive, review=review_id)
+            restoring.restore(pinned, archive, review=review_id, fence=fence)
 
 
 def _drop_if_blank(person: Scope) -> None:

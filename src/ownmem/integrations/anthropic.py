@@ -1,6 +1,5 @@
 """Back ends for the Anthropic SDK's memory tool, on one person's workspace."""
 
-import asyncio
 import logging
 from collections.abc import Callable, Mapping
 from typing import Final
@@ -12,6 +11,7 @@ try:
 except ImportError as error:
     raise ImportError('This needs the anthropic extra: pip install "ownmem[anthropic]"') from error
 
+from ownmem.aio import on_worker
 from ownmem.errors import InvalidInputError, NotFoundError, OwnmemError
 from ownmem.handle import OwnerMemory
 from ownmem.integrations import memory_files
@@ -81,25 +81,25 @@ class AsyncOwnmemMemoryTool(BetaAsyncAbstractMemoryTool):
         return str(await super().call(_known(input)))
 
     async def view(self, command: beta.BetaMemoryTool20250818ViewCommand) -> str:
-        return await asyncio.to_thread(self._tool.view, command)
+        return await on_worker(lambda: self._tool.view(command))
 
     async def create(self, command: beta.BetaMemoryTool20250818CreateCommand) -> str:
-        return await asyncio.to_thread(self._tool.create, command)
+        return await on_worker(lambda: self._tool.create(command))
 
     async def str_replace(self, command: beta.BetaMemoryTool20250818StrReplaceCommand) -> str:
-        return await asyncio.to_thread(self._tool.str_replace, command)
+        return await on_worker(lambda: self._tool.str_replace(command))
 
     async def insert(self, command: beta.BetaMemoryTool20250818InsertCommand) -> str:
-        return await asyncio.to_thread(self._tool.insert, command)
+        return await on_worker(lambda: self._tool.insert(command))
 
     async def delete(self, command: beta.BetaMemoryTool20250818DeleteCommand) -> str:
-        return await asyncio.to_thread(self._tool.delete, command)
+        return await on_worker(lambda: self._tool.delete(command))
 
     async def rename(self, command: beta.BetaMemoryTool20250818RenameCommand) -> str:
-        return await asyncio.to_thread(self._tool.rename, command)
+        return await on_worker(lambda: self._tool.rename(command))
 
     async def clear_all_memory(self) -> str:
-        return await asyncio.to_thread(self._tool.clear_all_memory)
+        return await on_worker(self._tool.clear_all_memory)
 
 
 def _known(input: object) -> object:

@@ -6,11 +6,12 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from ownmem import checks, limits
-from ownmem.corpus import reading, removing, writing
+from ownmem.corpus import copies, reading, removing, writing
 from ownmem.corpus.filters import Filters
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
+from ownmem.identity import deciding
 from ownmem.recall import search
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
@@ -88,15 +89,32 @@ def change(scope: Scope, changes: Mapping[Address, Draft | None]) -> None:
         writing.embed(scope.parts.embedder, drafts)
     # Writers of one person take turns, so a key is looked up and written in one transaction.
     with scope.write() as tx:
-        now = scope.now()
+        now = scope.time_of(tx)
         for address, new in changes.items():
             stored = _current(tx, _where(address), now)
+            if new is not None:
+                stored = _replaced(tx, stored, new)
             if new is not None and stored:
                 old = stored.pop()
                 new.id, new.number, new.at = old.id, old.number + 1, old.at
                 writing.retire(tx, [old.seq], now)
             removing.remove(tx, [version.id for version in stored])
         writing.add(tx, drafts, now)
+    if len(drafts) < len(changes):
+        deciding.carry_deletions(scope)
+
+
+def _replaced(tx: Transaction, stored: list[Version], new: Draft) -> list[Version]:
+    """An identity review's copy and the person's own may share a key. A put edits only one."""
+    copied = copies.among(tx, [version.id for version in stored])
+    if stored and stored[-1].id in copied:
+        old_words, new_words = (
+            copies.words_in(each.metadata.get(_VALUE, each.content))
+            for each in (stored[-1].successor(), new)
+        )
+        if old_words & new_words:
+            return stored[-1:]
+    return [version for version in stored if version.id not in copied]
 
 
 def _where(address: Address) -> dict[str, object]:

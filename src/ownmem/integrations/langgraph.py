@@ -1,6 +1,5 @@
 """A LangGraph store over one person's memory."""
 
-import asyncio
 import operator
 from collections.abc import Iterable, Mapping
 from typing import Any, Final
@@ -23,6 +22,7 @@ except ImportError as error:
     raise ImportError('This needs the langgraph extra: pip install "ownmem[langgraph]"') from error
 
 from ownmem import checks
+from ownmem.aio import on_worker
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
 from ownmem.handle import OwnerMemory
@@ -59,7 +59,7 @@ class OwnmemStore(BaseStore):
         return results
 
     async def abatch(self, ops: Iterable[Op]) -> list[Result]:
-        return await asyncio.to_thread(self.batch, ops)
+        return await on_worker(lambda: self.batch(ops))
 
     def _read(self, op: Op) -> Result:
         if isinstance(op, GetOp):

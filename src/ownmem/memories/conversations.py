@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any, Final
 
 from ownmem import checks, limits
-from ownmem.corpus import briefs, reading, removing, writing
+from ownmem.corpus import briefs, copies, reading, removing, writing
 from ownmem.corpus.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
@@ -25,16 +25,36 @@ def add(scope: Scope, messages: Iterable[Message], session_id: str | None) -> li
     scope = scope.pinned(create=True)
     with scope.read() as tx:
         ids = _stored_ids(tx, turns)
+        copied = copies.among(tx, list(ids.values()))
+    ids = {key: item_id for key, item_id in ids.items() if item_id not in copied}
     unseen = [turn for turn in turns if turn.message_key not in ids]
     writing.embed(scope.parts.embedder, unseen)
     with scope.write() as tx:
-        ids |= _stored_ids(tx, unseen)
+        ids |= _without_namesakes(tx, _stored_ids(tx, unseen), unseen)
         new = []
         for turn in unseen:
             if turn.message_key is None or ids.setdefault(turn.message_key, turn.id) == turn.id:
                 new.append(turn)
-        writing.add(tx, new, scope.now())
+        writing.add(tx, new, scope.time_of(tx))
     return [ids.get(turn.message_key, turn.id) for turn in turns]
+
+
+def _without_namesakes(
+    tx: Transaction, ids: dict[str | None, str], turns: list[Draft]
+) -> dict[str | None, str]:
+    """A visitor's copied turn gives up its key to another message that is numbered alike."""
+    if not (copied := list(copies.among(tx, list(ids.values())))):
+        return ids
+    said = {(ids.get(turn.message_key), turn.content) for turn in turns}
+    versions = reading.versions(tx, "v.item_id IN :ids", ids=copied)
+    resent = {each.id for each in versions if (each.id, each.content) in said}
+    copies.note_resent(tx, resent)
+    namesakes = set(copied) - resent
+    tx.run(
+        "UPDATE items SET message_key = NULL WHERE owner_id = :owner AND id IN :ids",
+        ids=list(namesakes),
+    )
+    return {key: item_id for key, item_id in ids.items() if item_id not in namesakes}
 
 
 def messages(scope: Scope, session_id: str, limit: int | None) -> list[Memory]:

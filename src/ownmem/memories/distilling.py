@@ -88,10 +88,11 @@ def _earlier(tx: Transaction, turns: list[Version], now: int) -> list[Version]:
         now=now,
     )
     new, distances, last_new = {turn.seq for turn in turns}, {}, None
+    refused = todo.refused(tx)
     for place, seq in enumerate(conversation):
         if seq in new:
             last_new = place
-        elif last_new is not None:
+        elif last_new is not None and seq not in refused:
             distances[seq] = place - last_new
     nearest = sorted(distances, key=distances.__getitem__)[:_EARLIER_TURNS]
     found, chosen, room = reading.by_seq(tx, nearest), [], _EARLIER_CHARS

@@ -2,6 +2,7 @@
 
 import json
 import logging
+import sys
 from contextlib import suppress
 from dataclasses import replace
 from enum import Enum
@@ -13,7 +14,7 @@ from ownmem.beliefs.assessing import Assessment
 from ownmem.corpus import reading, removing, sources, todo, writing
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
-from ownmem.errors import NotFoundError
+from ownmem.errors import NotFoundError, StaleError
 from ownmem.memories.lookup import require
 from ownmem.records import KINDS, Memory
 from ownmem.scope import Scope
@@ -38,6 +39,7 @@ def update(
     kind: str | None,
     metadata: object,
     expires_at: checks.Moment | Keep | None,
+    if_version: int | None = None,
 ) -> Memory:
     changes: dict[str, Any] = {}
     if content is not None:
@@ -51,21 +53,21 @@ def update(
 
     scope = scope.pinned()
     with scope.read() as tx:
-        current = require(tx, memory_id)
+        current = _at_version(tx, memory_id, if_version)
     while True:
         prepared = replace(current.successor(), **changes)
         writing.embed(scope.parts.embedder, [prepared])
         is_judged = _needs_judging(current, prepared, scope.now())
         assessment = assessing.assess(scope, [prepared])[0] if is_judged else None
         with scope.write() as tx:
-            current = require(tx, memory_id)
+            current = _at_version(tx, memory_id, if_version)
             new = replace(current.successor(), **changes)
             # Otherwise another writer has changed what this update was prepared from.
             if (new.content, new.kind) == (prepared.content, prepared.kind) and (
                 is_judged or not _needs_judging(current, new, scope.now())
             ):
                 new.chunks, new.fingerprint = prepared.chunks, prepared.fingerprint
-                _supersede(tx, current, new, assessment, scope.now())
+                _supersede(tx, current, new, assessment, scope.time_of(tx))
                 if assessment and scope.parts.on_conflict == "latest":
                     resolving.keep_latest(tx, assessment.sure_pairs(tx, new.id), scope.now())
                 [updated] = reading.memories(tx, [require(tx, memory_id)])
@@ -75,9 +77,16 @@ def update(
     return updated
 
 
-def delete(scope: Scope, memory_id: str) -> None:
+def delete(scope: Scope, memory_id: str, if_version: int | None = None) -> None:
     with scope.write() as tx:
-        removing.remove(tx, [require(tx, memory_id).id])
+        removing.remove(tx, [_at_version(tx, memory_id, if_version).id])
+
+
+def _at_version(tx: Transaction, memory_id: str, wanted: int | None) -> Version:
+    found = require(tx, memory_id)
+    if wanted is not None and checks.count(wanted, "if_version", sys.maxsize) != found.number:
+        raise StaleError
+    return found
 
 
 def _needs_judging(current: Version, new: Draft, now: int) -> bool:

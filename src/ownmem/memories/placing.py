@@ -5,7 +5,7 @@ from typing import Final
 
 from ownmem.beliefs import conflicts, resolving
 from ownmem.beliefs.assessing import Assessment, Belief, is_belief
-from ownmem.corpus import reading, space, todo, writing
+from ownmem.corpus import copies, reading, space, todo, writing
 from ownmem.corpus.writing import Draft
 from ownmem.records import OnConflict, Outcome, Saved
 from ownmem.store.base import Transaction
@@ -32,6 +32,9 @@ def place(
         for draft, assessment in zip(drafts, assessments, strict=True)
     ]
     writing.add(tx, [each.version for each in placed if each.version], now)
+    for each in placed:
+        if restate and each.version and each.id in batch.copies:
+            copies.adopt(tx, each.id, each.version.number)
     sure = []
     for each, assessment in zip(placed, assessments, strict=True):
         if each.version:
@@ -95,6 +98,8 @@ class _Batch:
             if version.is_live(now)
         }
         self._placed_as: dict[int, str] = {}  # for drafts that became another item
+        twins = [twin.id for each in self._by_digest.values() for twin in each]
+        self.copies = copies.among(tx, [*twins, *self._current, *self._retired.values()])
 
     def current(self, judged: Belief) -> Belief | None:
         return self._current.get(self._placed_as.get(id(judged), judged.id))
@@ -103,10 +108,12 @@ class _Batch:
         retired_id = self._retired.get((draft.digest, draft.at))
         if twin := self._repeated(draft):
             placed = self._duplicate(draft, twin)
-            if not retired_id and self._renews(draft, twin):
+            if restate and twin.id in self.copies:  # an undo must leave what the person said
+                placed = _Placed(twin.id, "duplicate", draft, twin)
+            elif not retired_id and self._renews(draft, twin):
                 placed.version = replace(draft, expires_at=twin.expires_at)
                 placed.replaces = twin
-        elif retired_id:  # an import that is run again
+        elif retired_id and retired_id not in self.copies:  # an import that is run again
             return _Placed(retired_id, "duplicate", warnings=(_REPLACED,))
         elif (twin := self._latest(list(filter(None, map(self.current, assessment.same))))) is None:
             placed = _Placed(draft.id, "added", draft)
@@ -124,7 +131,8 @@ class _Batch:
     def _take(self, version: Draft, replaced: Belief | None) -> None:
         if replaced:
             version.id, version.number = replaced.id, replaced.number + 1
-            if _at(version, self._now) < _at(replaced, self._now):
+            is_earlier = _at(version, self._now) < _at(replaced, self._now)
+            if is_earlier and replaced.id not in self.copies:
                 version.at, version.offset = replaced.at, replaced.offset
         if version.is_live(self._now):
             self._current[version.id] = version

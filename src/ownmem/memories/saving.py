@@ -70,8 +70,7 @@ def _stored(scope: Scope, new: list[Draft]) -> list[Saved]:
     assessments = assessing.assess(scope, new)
     with scope.write() as tx:
         results = placing.place(
-            tx, new, assessments, scope.now(), on_conflict=scope.parts.on_conflict
+            tx, new, assessments, scope.time_of(tx), on_conflict=scope.parts.on_conflict
         )
         writing.disown(tx, [r.id for r in results if r.outcome != "added"])
-        writing.confirm(tx, [r.id for r in results if r.outcome in ("duplicate", "conflict")])
     return results

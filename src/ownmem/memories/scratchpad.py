@@ -22,7 +22,7 @@ log = logging.getLogger("ownmem")
 
 def read(scope: Scope) -> dict[str, Any]:
     with scope.read() as tx:
-        fields = _stored(tx)
+        fields = stored(tx)
     if fields is None:
         with scope.write() as tx:
             fields = stored_or_set_aside(tx)
@@ -82,7 +82,7 @@ def checked(fields: object) -> dict[str, Any]:
     return checks.json_object(fields, "The scratchpad", limits.SCRATCHPAD_BYTES)
 
 
-def _stored(tx: Transaction) -> dict[str, Any] | None:
+def stored(tx: Transaction) -> dict[str, Any] | None:
     """The fields in the file, or None if it is corrupt."""
     try:
         data = tx.files.read(FILE, _FILE_BYTES)
@@ -92,7 +92,7 @@ def _stored(tx: Transaction) -> dict[str, Any] | None:
 
 
 def stored_or_set_aside(tx: Transaction) -> dict[str, Any]:
-    fields = _stored(tx)
+    fields = stored(tx)
     if fields is None:
         name = next(free for free in map(SET_ASIDE.format, count(1)) if not tx.files.stamps(free))
         tx.files.rename(FILE, name)

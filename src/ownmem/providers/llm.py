@@ -26,6 +26,19 @@ class BadReplyError(ProviderError):
         super().__init__(f"The language model's reply {fault}.")
 
 
+class RefusedError(BadReplyError):
+    """The provider would not answer this prompt, perhaps for one text in it."""
+
+
+def refuses_all(llm: LLM) -> bool:
+    """Whether a harmless prompt fails too, as it does with a key that is barred."""
+    try:
+        ask(llm, 'Format: {"ok": true}', {})
+    except ProviderError as error:
+        return isinstance(error, RefusedError) or not isinstance(error, BadReplyError)
+    return False
+
+
 def ask(llm: LLM, instructions: str, data: object) -> dict[str, Any]:
     """Send data as JSON, and read a JSON object back. Never call it within a transaction."""
     try:

@@ -2,7 +2,6 @@
 
 import hashlib
 import os
-import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
@@ -11,7 +10,9 @@ from typing import Final
 import numpy as np
 from numpy.typing import NDArray
 
+from ownmem import forks
 from ownmem.errors import ProviderError
+from ownmem.locks import Lock
 
 DEFAULT_MODEL: Final = "Xenova/all-MiniLM-L6-v2"
 _MODEL_FILES: Final = (
@@ -41,8 +42,15 @@ class LocalEmbedder:
         self._source = os.fspath(model)
         self._files = (file,) if file else _MODEL_FILES
         self._max_tokens = max_tokens
-        self._lock = threading.Lock()
+        self._lock = Lock()
         self._loaded: _Model | None = None
+        self._inherited: list[_Model | None] = []
+        forks.in_children(self, LocalEmbedder._load_afresh)
+
+    def _load_afresh(self) -> None:
+        # The parent's is never freed: one of its threads may have held the runtime's own locks.
+        self._inherited.append(self._loaded)
+        self._loaded = None
 
     @property
     def fingerprint(self) -> str:

@@ -1,19 +1,47 @@
 """Models behind an OpenAI-compatible endpoint: OpenAI, OpenRouter, Ollama and the like."""
 
-from collections.abc import Iterator, Sequence
+import asyncio
+import os
+import threading
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
-from functools import cached_property
-from typing import TYPE_CHECKING, Final
+from typing import TYPE_CHECKING, Final, TypeVar
 
 from ownmem.errors import ProviderError
-from ownmem.providers.llm import BadReplyError
+from ownmem.locks import Lock
+from ownmem.providers.llm import BadReplyError, RefusedError
 
 if TYPE_CHECKING:
-    from openai import OpenAI
+    from openai import AsyncOpenAI
+
+R = TypeVar("R")
 
 OPENAI_URL: Final = "https://api.openai.com/v1"
 _TEXTS_PER_REQUEST: Final = 128
-_REFUSALS: Final = (400, 413, 422)  # of one prompt, say as too long: the next may do
+_REFUSALS: Final = (400, 403, 413, 422, 451)  # of one prompt, as too long or by a filter
+
+
+class _Loop:
+    """Requests run here because only a coroutine can be cut off wherever it stands."""
+
+    def __init__(self) -> None:
+        self._lock = Lock()
+        self._running: tuple[threading.Thread, asyncio.AbstractEventLoop] | None = None
+        self._inherited: list[object] = []
+
+    def run(self, request: Awaitable[R], seconds: float) -> R:
+        with self._lock:
+            if self._running is None or not self._running[0].is_alive():  # as after a fork
+                self._inherited.append(self._running)  # closing it would deafen the parent's
+                loop = asyncio.new_event_loop()
+                thread = threading.Thread(target=loop.run_forever, name="ownmem-api", daemon=True)
+                thread.start()
+                self._running = thread, loop
+            loop = self._running[1]
+        return asyncio.run_coroutine_threadsafe(asyncio.wait_for(request, seconds), loop).result()
+
+
+_LOOP: Final = _Loop()
 
 
 class _Endpoint:
@@ -31,13 +59,19 @@ class _Endpoint:
         self._api_key = api_key
         self._timeout = timeout
         self._max_retries = max_retries
+        self._clients: dict[int, AsyncOpenAI] = {}  # by process: none uses another's sockets
 
-    @cached_property
-    def _client(self) -> "OpenAI":
-        from openai import OpenAI
+    def _request(self, send: "Callable[[AsyncOpenAI], Awaitable[R]]") -> R:
+        """`timeout` bounds the whole of it, retries included."""
+        if os.getpid() not in self._clients:
+            self._clients[os.getpid()] = self._new_client()
+        return _LOOP.run(send(self._clients[os.getpid()]), self._timeout)
+
+    def _new_client(self) -> "AsyncOpenAI":
+        from openai import AsyncOpenAI
 
         # Given no key, the SDK would send the environment's OpenAI key to whatever URL this is.
-        client = OpenAI(
+        client = AsyncOpenAI(
             base_url=self._base_url,
             api_key=self._api_key or "no-key",
             timeout=self._timeout,
@@ -58,7 +92,7 @@ class _Endpoint:
                 f"The endpoint of {self.model} answered HTTP {error.status_code}. "
                 "Check the key and the model's name, or try again later."
             ) from None
-        except openai.APITimeoutError:
+        except (openai.APITimeoutError, TimeoutError):
             raise ProviderError(
                 f"The endpoint of {self.model} timed out after {self._timeout:g} s."
             ) from None
@@ -80,18 +114,18 @@ class OpenAIEmbedder(_Endpoint):
         return f"openai:{self.model}"
 
     def embed(self, texts: Sequence[str]) -> list[list[float]]:
-        vectors: list[list[float]] = []
+        starts = range(0, len(texts), _TEXTS_PER_REQUEST)
+        return [v for n in starts for v in self._embed(list(texts[n : n + _TEXTS_PER_REQUEST]))]
+
+    def _embed(self, texts: list[str]) -> list[list[float]]:
         with self._provider_errors():
-            for start in range(0, len(texts), _TEXTS_PER_REQUEST):
-                reply = self._client.embeddings.create(
-                    model=self.model,
-                    input=list(texts[start : start + _TEXTS_PER_REQUEST]),
-                    encoding_format="float",
+            reply = self._request(
+                lambda client: client.embeddings.create(
+                    model=self.model, input=texts, encoding_format="float"
                 )
-                # Some servers leave out an index of zero.
-                rows = sorted(reply.data, key=lambda row: row.index or 0)
-                vectors += (row.embedding for row in rows)
-        return vectors
+            )
+            # Some servers leave out an index of zero.
+            return [row.embedding for row in sorted(reply.data, key=lambda row: row.index or 0)]
 
 
 class OpenAILLM(_Endpoint):
@@ -102,17 +136,24 @@ class OpenAILLM(_Endpoint):
 
         with self._provider_errors():
             try:
-                choice = self._client.chat.completions.create(
-                    model=self.model,
-                    messages=[
-                        {"role": "system", "content": system},
-                        {"role": "user", "content": user},
-                    ],
-                ).choices[0]
+                reply = self._request(
+                    lambda client: client.chat.completions.create(
+                        model=self.model,
+                        messages=[
+                            {"role": "system", "content": system},
+                            {"role": "user", "content": user},
+                        ],
+                    )
+                )
             except APIStatusError as error:
                 if error.status_code in _REFUSALS:
-                    raise BadReplyError(f"was a refusal, HTTP {error.status_code}") from None
+                    raise RefusedError(f"was a refusal, HTTP {error.status_code}") from None
                 raise
-            if choice.finish_reason == "length":
+            choice = reply.choices[0] if reply.choices else None
+            if choice and choice.finish_reason == "length":
                 raise BadReplyError("was cut off")
+            if not choice or not choice.message or choice.finish_reason == "content_filter":
+                raise RefusedError("had no message")
+            if choice.message.refusal:
+                raise RefusedError("was a refusal")
             return choice.message.content or ""

@@ -95,6 +95,7 @@ class Hit:
     source_turns: tuple[str, ...] = ()
     excerpt: str = ""  # the span of `content` that matters to the query
     valid_until: datetime | None = None  # the `at` of what replaced it
+    version: int = 1
 
 
 @dataclass(frozen=True, slots=True)
@@ -134,6 +135,7 @@ class Conflict:
     reason: str
     opened_at: datetime
     resolution: Action | None
+    version: str = ""  # changes whenever either side does
 
 
 @dataclass(frozen=True, slots=True)

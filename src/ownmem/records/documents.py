@@ -33,3 +33,12 @@ class Context:
     passages: int
     problems: tuple[Problem, ...]
     added_at: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class Note:
+    """A note's text. `version` changes whenever that does, whoever changed it."""
+
+    path: str
+    text: str
+    version: str

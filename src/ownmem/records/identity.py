@@ -34,3 +34,5 @@ class Review:
     status: ReviewStatus
     reason: str
     opened_at: datetime
+    # From `undo`: ids, paths and fields in which the words of the two could not be told apart.
+    removed: tuple[str, ...] = ()

@@ -1,12 +1,13 @@
 """The English that a reading knows. A lookup is by stem, unless its table says otherwise."""
 
-import threading
 from typing import Final
 
 import Stemmer
 
+from ownmem.locks import Lock
+
 _stemmer: Final = Stemmer.Stemmer("english", 0)  # with no cache, so it keeps no one's words
-_lock: Final = threading.Lock()
+_lock: Final = Lock()
 
 
 def table(text: str) -> dict[str, str]:

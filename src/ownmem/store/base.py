@@ -41,6 +41,7 @@ class Account:
     seq: int = 0
     removed_seq: int = 0
     settings: str | None = None
+    copy: str = ""  # of the data: it differs once a backup has been restored over it
 
 
 class Sql(ABC):

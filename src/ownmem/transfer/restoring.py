@@ -6,12 +6,12 @@ from typing import Any, Final
 
 from ownmem.corpus import settings, space, writing
 from ownmem.documents import syncing
-from ownmem.errors import ProviderError, StoreError
+from ownmem.errors import ProviderError, StaleError, StoreError
 from ownmem.providers.embedder import Embedder, unit_vectors
 from ownmem.records.transfer import Restored
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction, Vectors
-from ownmem.transfer import archive, copies, ledger
+from ownmem.transfer import archive, ledger, tags
 from ownmem.transfer.archive import Archive
 from ownmem.transfer.exporting import Target
 from ownmem.transfer.loading import decisions, entities, histories, items
@@ -21,10 +21,16 @@ _SAME_VECTOR: Final = 0.98  # the cosine that two processors' runs of one model 
 
 
 def restore(
-    scope: Scope, source: Target, *, review: str | None = None, follow_links: bool = False
+    scope: Scope,
+    source: Target,
+    *,
+    review: str | None = None,
+    follow_links: bool = False,
+    fence: int | None = None,
 ) -> Restored:
-    """With `review`, what is added is tagged for `copies.remove`.
+    """With `review`, what is added is tagged for its undo.
 
+    With `fence`, it raises `StaleError` unless the account's `removed_seq` is still that.
     Links come back detached unless `follow_links`: an archive could name any file of this machine.
     """
     at_start = scope.pinned()  # reading takes time, and must not outlast an erase
@@ -38,11 +44,13 @@ def restore(
         scope = scope.pinned(create=True) if is_new else at_start
         drafts = _embedded(scope, opened)
         with scope.write() as tx:
+            if fence not in (None, tx.account.removed_seq):
+                raise StaleError
             now = scope.now()
             plan = FilePlan(tx, opened)
             plan.add_rows(tx, follow_links=follow_links)
             wanted = [item for item in contents.memories if plan.admits(item)]
-            added = items.missing(tx, wanted, contents, drafts, now)
+            added, twins = items.missing(tx, wanted, contents, drafts, now)
             # A review's undo could not take back a change to a memory that the person had.
             shared = histories.compare(tx, contents, may_advance=review is None)
             changed = [*added, *histories.catch_up(tx, contents, shared)]
@@ -52,7 +60,7 @@ def restore(
             entities.add(tx, contents, changed, drafts, now)
             decisions.add(tx, contents, conflict_seqs, ids, set() if review else shared.in_step)
             decisions.add_dismissals(tx, added if review else contents.memories)
-            copies.record(tx, contents, added, plan, review)
+            tags.record(tx, contents, added, twins, plan, review)
             plan.write(tx)
             if review is None:  # its undo could not take them out again
                 _add_imports(tx, opened)

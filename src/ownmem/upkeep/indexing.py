@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import nullcontext
+from dataclasses import replace
 from typing import Final
 
 from ownmem.beliefs import assessing, reviewing
@@ -13,11 +14,13 @@ from ownmem.documents import syncing
 from ownmem.errors import ProviderError
 from ownmem.graph import extracting
 from ownmem.memories import distilling
-from ownmem.providers.llm import BadReplyError
+from ownmem.providers.llm import BadReplyError, RefusedError, refuses_all
 from ownmem.recall import backlog
 from ownmem.records import Indexed, Progress
 from ownmem.scope import Scope
 from ownmem.upkeep import lease
+
+Step = Callable[[Scope, list[Version]], int]
 
 _READ_AT_ONCE: Final = 200
 _PROMPT_TEXTS: Final = 20
@@ -31,6 +34,8 @@ def index(scope: Scope, *, rebuild: bool, progress: Progress | None) -> Indexed:
         extracting.requeue(scope)
         with scope.write() as tx:
             sentences.requeue(tx)
+            refused = reading.by_seq(tx, list(todo.take(tx, "refused", list(todo.refused(tx)))))
+            todo.requeue(tx, "distil", (seq for seq, each in refused.items() if each.role))
     backlog.read(scope)
     run = _Run(scope, progress)
     llm = scope.parts.llm
@@ -38,9 +43,9 @@ def index(scope: Scope, *, rebuild: bool, progress: Progress | None) -> Indexed:
         # Calls at once take turns, so that the model is asked each question once.
         with nullcontext() if llm is None else lease.held(scope):
             if llm is not None:
-                run.work("distil", lambda batch: distilling.distil(scope, llm, batch))
-            run.work("judge", lambda batch: _judge(scope, batch))
-            run.work("extract", lambda batch: extracting.extract(scope, batch))
+                run.work("distil", _distil)
+            run.work("judge", _judge)
+            run.work("extract", extracting.extract)
     return Indexed(
         files=synced.changed,
         items=run.results["extract"],
@@ -59,14 +64,14 @@ class _Run:
         self._done = 0
         self._is_model_down = False
 
-    def work(self, task: Task, step: Callable[[list[Version]], int]) -> None:
+    def work(self, task: Task, step: Step) -> None:
         """Each batch commits alone. One that fails stays waiting for the next run."""
         total = self._done + self.left()
         for batch in self._batches(task):
             if self._is_model_down:
                 return
             try:
-                self.results[task] += step(batch)
+                self._attempt(task, step, batch)
             except ProviderError as error:
                 self.warnings[f"{error} The next index() tries again."] = None
                 self._is_model_down = not isinstance(error, BadReplyError)
@@ -74,6 +79,24 @@ class _Run:
             self._done += len(batch)
             if self._progress:
                 self._progress(self._done, max(total, self._done))
+
+    def _attempt(self, task: Task, step: Step, batch: list[Version]) -> None:
+        """Halve a batch that is refused, down to the one text. The rules read that instead."""
+        scope, llm = self._scope, self._scope.parts.llm
+        try:
+            self.results[task] += step(scope, batch)
+        except RefusedError as error:
+            if llm is None or refuses_all(llm):
+                raise ProviderError(f"{error} Check the key and the model's name.") from None
+            if middle := len(batch) // 2:
+                for half in (batch[:middle], batch[middle:]):
+                    self._attempt(task, step, self._afresh(half))
+                return
+            with scope.write() as tx:
+                todo.requeue(tx, "refused", reading.by_seq(tx, [batch[0].seq]))
+            self.results[task] += step(replace(scope, parts=replace(scope.parts, llm=None)), batch)
+            warning = f"{error} {batch[0].id} was set aside; index(rebuild=True) tries it again."
+            self.warnings[warning] = None
 
     def left(self) -> int:
         tasks: list[Task] = ["judge", "extract"]
@@ -115,6 +138,14 @@ def _prompts(versions: list[Version], task: Task) -> Iterator[list[Version]]:
                 batch = []
             batch.append(version)
         yield batch
+
+
+def _distil(scope: Scope, versions: list[Version]) -> int:
+    if scope.parts.llm is not None:
+        return distilling.distil(scope, scope.parts.llm, versions)
+    with scope.write() as tx:
+        todo.take(tx, "distil", [version.seq for version in versions])
+    return 0
 
 
 def _judge(scope: Scope, versions: list[Version]) -> int:

@@ -14,13 +14,15 @@ _NOT_FOUND: Final = "No such conflict."
 
 
 def resolve(
-    scope: Scope, conflict_id: str, action: str, content: str | None
+    scope: Scope, conflict_id: str, action: str, content: str | None, if_version: str | None
 ) -> Conflict | EntityConflict:
     arguments = checks.record_id(conflict_id), checks.one_of(action, "action", ACTIONS), content
     if content is not None and action != "merge":
         raise InvalidInputError("content goes with the action merge alone. Leave it out.")
     scope = scope.pinned()
-    if settled := resolving.resolve(scope, *arguments) or doubts.resolve(scope, *arguments):
+    if_version = checks.optional_name(if_version, "if_version")
+    settled: Conflict | EntityConflict | None = resolving.resolve(scope, *arguments, if_version)
+    if settled := settled or doubts.resolve(scope, *arguments):
         return settled
     raise NotFoundError(_NOT_FOUND)
 

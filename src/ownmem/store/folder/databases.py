@@ -1,7 +1,6 @@
 """Connections to people's databases, and a bounded shelf for the idle ones."""
 
 import sqlite3
-import threading
 import time
 from collections import deque
 from contextlib import ExitStack, closing
@@ -11,6 +10,7 @@ from uuid import UUID
 
 from ownmem import limits
 from ownmem.errors import StoreError
+from ownmem.locks import Lock
 from ownmem.store import schema
 from ownmem.store.folder import sqlite
 from ownmem.store.folder.registry import DATABASE
@@ -19,7 +19,10 @@ _WHAT: Final = f"This person's {DATABASE}"
 
 
 class Database:
-    """One connection to one person's file. Open it only within a registry transaction."""
+    """One connection to one person's file. Open it only within a registry transaction.
+
+    Opening never waits for a lock.
+    """
 
     def __init__(self, owner: UUID, folder: Path) -> None:
         self.owner = owner
@@ -28,8 +31,13 @@ class Database:
         self._inode = self._path.stat().st_ino
         try:
             with ExitStack() as on_failure:
-                self.connection = on_failure.enter_context(closing(sqlite.connect(self._path)))
-                self._check_and_upgrade()
+                self.connection = on_failure.enter_context(closing(sqlite.connect(self._path, 0)))
+                self._version = self._checked_version()
+                if self._version == 0:
+                    self.upgrade()
+                self.connection.execute(
+                    f"PRAGMA busy_timeout = {limits.LOCK_WAIT_SECONDS * 1000:.0f}"
+                )
                 on_failure.pop_all()
         except UnicodeDecodeError:  # SQLite's own message quoted the damaged bytes
             raise sqlite3.DatabaseError("malformed database schema") from None
@@ -42,7 +50,7 @@ class Database:
             return True
 
     def begin(self) -> sqlite.SqliteTransaction:
-        return sqlite.SqliteTransaction(self.connection, self.owner, self.folder)
+        return sqlite.SqliteTransaction(self.connection, self.owner, self.folder, self._inode)
 
     def scrub(self) -> None:
         """Empty the write-ahead log, which still holds the pages of deleted text."""
@@ -60,7 +68,16 @@ class Database:
         )
         return {table: sql.column(f'SELECT count(*) FROM "{table}"')[0] for table in tables}
 
-    def _check_and_upgrade(self) -> None:
+    def upgrade(self) -> None:
+        if self._version < schema.current_version():
+            with sqlite.atomic(self.connection):
+                sqlite.upgrade(self.connection, _WHAT, lambda migration: migration.person)
+                sqlite.describe_indexes(self.connection)
+                if self._version == 0:
+                    self.begin().open_account()
+            self._version = schema.current_version()
+
+    def _checked_version(self) -> int:
         version = sqlite.format_version(self.connection, _WHAT)
         if version == 0:
             self.connection.execute("PRAGMA journal_mode = WAL")
@@ -71,12 +88,7 @@ class Database:
                 f"{_WHAT} belongs to another owner. Move it back to its own folder; to give "
                 "one person's memory to another, export and restore it."
             )
-        if version < schema.current_version():
-            with sqlite.atomic(self.connection):
-                sqlite.upgrade(self.connection, _WHAT, lambda migration: migration.person)
-                sqlite.describe_indexes(self.connection)
-                if version == 0:
-                    self.begin().open_account()
+        return version
 
 
 def is_busy(error: sqlite3.Error) -> bool:
@@ -88,7 +100,7 @@ class Shelf:
     """Idle connections, the least recently used first."""
 
     def __init__(self) -> None:
-        self._lock = threading.Lock()
+        self._lock = Lock()
         self._idle: deque[Database] = deque()
         self.closed = False
 
@@ -112,8 +124,7 @@ class Shelf:
         while database := self.take(owner):
             database.connection.close()
 
-    def close(self) -> None:
+    def empty(self) -> None:
         with self._lock:
-            self.closed = True
             while self._idle:
                 self._idle.pop().connection.close()

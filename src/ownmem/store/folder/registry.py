@@ -3,18 +3,20 @@
 Its write lock also orders the opening, making and removing of folders across processes.
 """
 
+import logging
 import os
 import re
 import secrets
-import shutil
-import threading
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Final
 from uuid import UUID
 
+from ownmem import limits
 from ownmem.errors import StoreError
+from ownmem.locks import Lock
 from ownmem.owner import Owner
 from ownmem.store.base import Sql
 from ownmem.store.disk import sync_folder
@@ -31,23 +33,31 @@ CREATE TABLE folders (
     token TEXT NOT NULL UNIQUE  -- the folder's name in the trash, which says nothing of whose it is
 )"""
 
+log = logging.getLogger("ownmem")
+
 
 class Registry:
     def __init__(self, root: Path) -> None:
         self._users = root / "users"
         self._trash = root / "trash"
-        self._lock = threading.Lock()
+        self._lock = Lock()
         for folder in (root, self._users):
             folder.mkdir(mode=0o700, parents=True, exist_ok=True)
         # It keeps a rollback journal: a write-ahead log would hold erased user ids.
-        sqlite.create_file(root / "engine.db")
-        self._connection = sqlite.connect(root / "engine.db")
+        self._file = root / "engine.db"
+        sqlite.create_file(self._file)
+        self._open: sqlite3.Connection | None = None
         try:
             self._upgrade()
             self.empty_trash()
         except BaseException:
-            self._connection.close()
+            self.disconnect()
             raise
+
+    @property
+    def _connection(self) -> sqlite3.Connection:
+        self._open = self._open or sqlite.connect(self._file, limits.LOCK_WAIT_SECONDS)
+        return self._open
 
     @contextmanager
     def transaction(self) -> Iterator[Sql]:
@@ -83,30 +93,42 @@ class Registry:
             if self.find(sql, owner) is None:
                 self._add(sql, owner.id, folder_name(owner))
 
-    def discard(self, sql: Sql, owner: Owner, folder: Path | None) -> None:
+    def discard(self, sql: Sql, owner: Owner) -> Path | None:
         """Remove a person. The rename is the moment of erasure: `empty_trash` does the rest."""
-        if folder is not None and folder.exists():
-            [token] = sql.column("SELECT token FROM folders WHERE owner = :id", id=str(owner.id))
-            self._trash.mkdir(mode=0o700, exist_ok=True)
-            folder.rename(self._trash / token)
-            sync_folder(self._users)
-        else:
+        folder = self.find(sql, owner, holding=".")
+        if folder is None or not folder.exists():
             sql.run("DELETE FROM owners WHERE owner = :id", id=str(owner.id))
+            return None
+        [token] = sql.column("SELECT token FROM folders WHERE owner = :id", id=str(owner.id))
+        self._trash.mkdir(mode=0o700, exist_ok=True)
+        _unlock(folder)
+        trashed = folder.rename(self._trash / str(token))
+        sync_folder(self._users)
+        return trashed
 
-    def empty_trash(self) -> None:
-        """The files go first, which on a full disk makes room to change `engine.db`."""
+    def empty_trash(self, *, required: Path | None = None) -> None:
+        """The files go first, which on a full disk makes room to change `engine.db`.
+
+        What cannot be removed fails only the erase that put it there, which is `required`.
+        """
         folders = [self._trash / token for token in self._trashed()]
-        for folder in folders:
-            _empty(folder)
+        problems = {folder: _empty(folder) for folder in folders}
         with self.transaction():
             pass  # it forgets whoever has a folder in the trash
-        for folder in folders:
-            with suppress(FileNotFoundError):
-                folder.rmdir()
+        for folder, problem in problems.items():
+            if problem is None:
+                with suppress(FileNotFoundError):
+                    folder.rmdir()
+            elif folder != required:
+                log.warning("%s", problem)
+        if required and (problem := problems.get(required)):
+            raise StoreError(problem)
 
-    def close(self) -> None:
+    def disconnect(self) -> None:
         with self._lock:
-            self._connection.close()
+            if self._open:
+                self._open.close()
+            self._open = None
 
     def _trashed(self) -> list[str]:
         names = os.listdir(self._trash) if self._trash.exists() else []
@@ -142,12 +164,28 @@ class Registry:
                         self._add(sqlite.SqliteSql(self._connection), owner, database.parent.name)
 
 
-def _empty(folder: Path) -> None:
-    while folder.exists():
-        with suppress(FileNotFoundError):  # another process is emptying it too
-            for entry in folder.iterdir():
-                if entry.is_dir() and not entry.is_symlink():
-                    shutil.rmtree(entry)
-                else:
-                    entry.unlink()
-            return
+def _empty(folder: Path) -> str | None:
+    """Remove all that can be, and say what is in the way of the rest."""
+    _unlock(folder)
+    for parent, folders, files in os.walk(folder):
+        for name in folders + files * (os.name == "nt"):  # Windows deletes no read-only file
+            _unlock(Path(parent, name))
+    problem = None
+    for parent, folders, files in os.walk(folder, topdown=False):
+        for path in (Path(parent, name) for name in files + folders):
+            try:
+                path.rmdir() if path.is_dir() and not path.is_symlink() else path.unlink()
+            except FileNotFoundError:
+                pass  # another process is emptying it too
+            except OSError as error:
+                problem = problem or (
+                    f"Some files of an erased person are left in {folder}: {error.strerror}. "
+                    "Delete that folder by hand."
+                )
+    return problem
+
+
+def _unlock(path: Path) -> None:
+    with suppress(OSError):
+        if not path.is_symlink():
+            path.chmod(0o700)

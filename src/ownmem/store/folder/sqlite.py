@@ -12,11 +12,11 @@ from uuid import UUID
 
 import numpy as np
 
-from ownmem import limits
 from ownmem.errors import StoreError
 from ownmem.store import schema
 from ownmem.store.base import ACCOUNT_COLUMNS, Account, Row, Sql, Transaction, Vectors
 from ownmem.store.folder.files import FolderFiles
+from ownmem.store.folder.forking import GATE
 
 _APPLICATION_ID: Final = int.from_bytes(b"OWNM")
 _DIALECT: Final = {"uuid": "BLOB", "vector": "BLOB", "clustered": "WITHOUT ROWID"}
@@ -24,9 +24,11 @@ _SCAN_ROWS: Final = 4096
 
 
 @contextmanager
-def store_errors() -> Iterator[None]:
+def in_use() -> Iterator[None]:
+    """Around every use of the folder. It keeps forks waiting, and raises `StoreError`."""
     try:
-        yield
+        with GATE.passed():
+            yield
     except sqlite3.Error as error:
         if str(error).startswith("Could not decode"):  # it goes on to quote the text
             raise StoreError("The memory database holds damaged text.") from None
@@ -36,12 +38,12 @@ def store_errors() -> Iterator[None]:
         raise StoreError(f"The data folder could not be used: {error.strerror}.") from None
 
 
-def connect(path: Path) -> sqlite3.Connection:
+def connect(path: Path, wait_seconds: float) -> sqlite3.Connection:
     """Open an existing file. Nothing is written to it."""
     connection = sqlite3.connect(
         f"{path.as_uri()}?mode=rw",
         uri=True,
-        timeout=limits.LOCK_WAIT_SECONDS,
+        timeout=wait_seconds,
         isolation_level=None,
         check_same_thread=False,
     )
@@ -142,12 +144,21 @@ class SqliteSql(Sql):
 class SqliteTransaction(SqliteSql, Transaction):
     files: FolderFiles
 
-    def __init__(self, connection: sqlite3.Connection, owner: UUID, folder: Path) -> None:
+    def __init__(
+        self, connection: sqlite3.Connection, owner: UUID, folder: Path, inode: int
+    ) -> None:
         super().__init__(connection, owner=owner.bytes)
         self._owner = owner.bytes
         self.files = FolderFiles(folder)
         row = self.row(f"SELECT {ACCOUNT_COLUMNS} FROM accounts WHERE owner_id = :owner")
+        # A backup that is restored into the same file changes the schema's version.
+        [[schema_version]] = connection.execute("PRAGMA schema_version")
         self.account = Account(*row or ())
+        self.account.copy = f"{inode}/{schema_version}"
+
+    def end(self) -> None:
+        """Refuse every later call: the connection may be serving another transaction."""
+        del self._connection
 
     def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
         if rows:

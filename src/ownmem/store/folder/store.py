@@ -5,11 +5,14 @@ Locks are taken in one order: a person's write lock, then the registry's.
 
 import os
 import sqlite3
+import time
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
+from typing import Final
 
+from ownmem import limits
 from ownmem.errors import StoreError
 from ownmem.locks import KeyedLocks
 from ownmem.owner import Owner
@@ -19,30 +22,38 @@ from ownmem.store.base import CLOSED, Access, Nobody, Sql, Transaction, list_own
 from ownmem.store.disk import sync_folder
 from ownmem.store.folder import sqlite
 from ownmem.store.folder.databases import Database, Shelf, is_busy
+from ownmem.store.folder.forking import GATE
 from ownmem.store.folder.registry import DATABASE, Registry
+
+_PAUSE_SECONDS: Final = 0.02
+_RELEASE_SECONDS: Final = 3
 
 
 class FolderStore:
     root: Path | None
 
     def __init__(self, root: Path) -> None:
-        with sqlite.store_errors():
+        with sqlite.in_use():
             self.root = root.expanduser().resolve()
             self._registry = Registry(self.root)
         self._shelf = Shelf()
         # SQLite makes waiting writers poll. Threads of one process can queue instead.
         self._writers = KeyedLocks()
+        GATE.holders.add(self)
 
     @contextmanager
     def transaction(self, owner: Owner, access: Access) -> Iterator[Transaction]:
-        turn = nullcontext() if access == "read" else self._writers[owner.id]
-        with sqlite.store_errors(), turn, self._begun(owner, access) as database:
+        turn = nullcontext() if access == "read" else self._writers.writer(owner.id)
+        with turn, sqlite.in_use(), self._begun(owner, access) as database:
             if database is None:
                 yield Nobody()
                 return
             transaction = database.begin()
             with transaction.files.changes:
-                yield transaction
+                try:
+                    yield transaction
+                finally:
+                    transaction.end()
                 database.connection.commit()
             if transaction.scrub:
                 with suppress(sqlite3.OperationalError):  # a full disk; the write itself stands
@@ -51,7 +62,7 @@ class FolderStore:
     @contextmanager
     def engine_transaction(self) -> Iterator[Sql]:
         self._require_open()
-        with sqlite.store_errors(), self._registry.transaction() as sql:
+        with sqlite.in_use(), self._registry.transaction() as sql:
             yield sql
 
     def folder_of(self, owner: Owner) -> Path | None:
@@ -61,20 +72,16 @@ class FolderStore:
     def erase(self, owner: Owner) -> Erased:
         tables: Counter[str] = Counter()
         files = 0
-        with sqlite.store_errors(), self._writers[owner.id]:
+        with self._writers.writer(owner.id), sqlite.in_use():
             # Twice, as a copy made by hand can put a person under both their user id and UUID.
             for _ in range(2):
                 with ExitStack() as held:
                     tables.update(self._lock_and_count(owner, held))
-                    with self._registry.transaction() as sql:
-                        folder = self._registry.find(sql, owner, holding=".")
-                        if folder:
-                            files += sum(len(names) for *_, names in os.walk(folder))
-                        self._registry.discard(sql, owner, folder)
-                        has_copy = self._registry.unlisted_name(owner, holding=".") is not None
+                    trashed = self._discard(owner, held)
                 self._shelf.drop(owner.id)  # a file's space is freed only once it is closed
-                self._registry.empty_trash()
-                if not has_copy:
+                files += sum(len(names) for *_, names in os.walk(trashed)) if trashed else 0
+                self._registry.empty_trash(required=trashed)
+                if self._registry.unlisted_name(owner, holding=".") is None:
                     break
         return Erased(rows=tables.total(), files=files, tables=dict(tables))
 
@@ -94,8 +101,33 @@ class FolderStore:
         return schema.current_version()
 
     def close(self) -> None:
-        self._shelf.close()
-        self._registry.close()
+        self._shelf.closed = True
+        self.close_idle()
+
+    def close_idle(self) -> None:
+        self._shelf.empty()
+        self._registry.disconnect()
+
+    def _discard(self, owner: Owner, write_lock: ExitStack) -> Path | None:
+        """Move the person's folder to the trash, and return where it is now.
+
+        Windows moves no folder with an open file in it. There a move that succeeds shows that
+        nobody is writing, as the lock does elsewhere.
+        """
+        deadline = time.monotonic() + _RELEASE_SECONDS
+        while True:
+            try:
+                with self._registry.transaction() as sql:
+                    return self._registry.discard(sql, owner)
+            except PermissionError as error:
+                if time.monotonic() > deadline:
+                    raise StoreError(
+                        f"This person's folder could not be moved: {error.strerror}. Check its "
+                        "permissions, close other programs that have it open, and erase again."
+                    ) from None
+                write_lock.close()
+                self._shelf.drop(owner.id)
+                time.sleep(_PAUSE_SECONDS)
 
     def _lock_and_count(self, owner: Owner, held: ExitStack) -> dict[str, int]:
         """Wait for the person's writers, and keep them out.
@@ -116,6 +148,7 @@ class FolderStore:
         self._require_open()
         while database := self._shelf.take(owner.id) or self._open(owner, access):
             try:
+                database.upgrade()
                 database.connection.execute("BEGIN" if access == "read" else "BEGIN IMMEDIATE")
                 # Checked under the write lock, which an erase holds while it moves the folder.
                 if not database.is_gone():
@@ -130,6 +163,17 @@ class FolderStore:
         yield None
 
     def _open(self, owner: Owner, access: Access) -> Database | None:
+        """The wait for a locked database is outside the registry's lock, which everyone needs."""
+        deadline = time.monotonic() + limits.LOCK_WAIT_SECONDS
+        while True:
+            try:
+                return self._open_at_once(owner, access)
+            except sqlite3.Error as error:
+                if not is_busy(error) or time.monotonic() > deadline:
+                    raise
+            time.sleep(_PAUSE_SECONDS)
+
+    def _open_at_once(self, owner: Owner, access: Access) -> Database | None:
         while True:
             with self._registry.transaction() as sql:
                 folder = self._registry.find(sql, owner)

@@ -1,32 +1,37 @@
 """A pool of connections whose failures are prompt and name their cause."""
 
+import os
 import re
-import time
+import threading
+from collections import deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import psycopg
 from psycopg.conninfo import conninfo_to_dict
-from psycopg_pool import ConnectionPool, PoolClosed, PoolTimeout
 
-from ownmem import limits
+from ownmem import forks, limits
 from ownmem.errors import InvalidInputError, StoreError
 from ownmem.store.base import CLOSED, Row
 
 Connection = psycopg.Connection[Row]
 
-_POLL_SECONDS = 0.5
-_IDLE_SECONDS = 2  # the pool gives up one unused connection in each such period
+_IDLE_SECONDS = 2  # an unused connection is given up in each such period, down to the last
 # Left to the system's defaults, a call to a host that has vanished hangs for many minutes.
 _DEAD_PEER = {"keepalives_idle": 10, "keepalives_interval": 2, "tcp_user_timeout": 20_000}
 
 
 class Connections:
+    """A call waits its turn for a place, and connects for itself if no connection is idle.
+
+    Nothing connects in the background, so a slow server is never taken for a busy pool.
+    """
+
     def __init__(self, url: str, size: int) -> None:
         self._url = url
         self._size = size
-        self._lent: set[Connection] = set()
+        self._is_closed = False
         given = _parse(url)
         self._password = str(given.get("password") or "")
         defaults = {"connect_timeout": limits.CONNECT_SECONDS, "application_name": "ownmem"}
@@ -36,25 +41,17 @@ class Connections:
             "client_encoding": "utf8",
             "prepare_threshold": None,  # prepared statements break behind a transaction pooler
         }
-        self._pool = ConnectionPool[Connection](
-            url,
-            kwargs=self._options,
-            min_size=1,
-            max_size=size,
-            max_idle=_IDLE_SECONDS,
-            reconnect_timeout=0,  # the next call tries again, so there is no back-off to sit out
-            num_workers=1,
-            open=False,
-        )
-
-    def open(self) -> None:
-        self._pool.open()
+        self._start_empty()
+        forks.in_children(self, Connections._disinherit)
 
     def close(self) -> None:
-        self._pool.close()
+        with self._lock:
+            self._is_closed = True
+            while self._idle:
+                self._idle.pop().close()
 
     def direct(self) -> Connection:
-        """A connection outside the pool, which would keep the reason for a failure to itself."""
+        """A connection outside the pool."""
         try:
             return psycopg.connect(self._url, **self._options)
         except psycopg.Error as error:
@@ -64,15 +61,13 @@ class Connections:
     def store_errors(self) -> Iterator[None]:
         try:
             yield
-        except PoolClosed:
-            raise StoreError(CLOSED) from None
         except psycopg.Error as error:
             raise StoreError(f"Postgres failed: {self._reason(error)}") from None
 
     @contextmanager
     def transaction(self, begin: str) -> Iterator[psycopg.Cursor[Row]]:
         """Send the statements that begin a transaction; the cursor is at the last one's result."""
-        with self.store_errors():
+        with self.store_errors(), self._place():
             cursor = self._begin(begin)
             try:
                 yield cursor
@@ -80,56 +75,94 @@ class Connections:
             finally:
                 self._give_back(cursor.connection)
 
+    def _start_empty(self) -> None:
+        self._lock = threading.Lock()
+        self._idle: list[Connection] = []
+        self._lent: set[Connection] = set()
+        self._free = self._size
+        self._queue: deque[threading.Event] = deque()
+        self._is_shrinking = False
+
+    def _disinherit(self) -> None:
+        """Cut the parent's sockets off without a word to the server, so that no answer crosses."""
+        with open(os.devnull) as nothing:
+            for connection in (*self._idle, *self._lent):
+                with suppress(psycopg.Error):
+                    os.dup2(nothing.fileno(), connection.fileno(), inheritable=False)
+                connection.close()
+        self._start_empty()
+
+    @contextmanager
+    def _place(self) -> Iterator[None]:
+        forks.notice()
+        turn = threading.Event()
+        with self._lock:
+            self._queue.append(turn)
+            self._call_next()
+        try:
+            if not turn.is_set() and not turn.wait(limits.POOL_WAIT_SECONDS):
+                raise StoreError(
+                    f"The connection pool is exhausted: all {self._size} stayed busy for "
+                    f"{limits.POOL_WAIT_SECONDS} s. Raise pool_size, or send less at once."
+                )
+            yield
+        finally:
+            with self._lock:  # a place that came just as the wait ended is passed on too
+                if turn.is_set():
+                    self._free += 1
+                    self._call_next()
+                else:
+                    self._queue.remove(turn)
+
+    def _call_next(self) -> None:
+        if self._free and self._queue:
+            self._free -= 1
+            self._queue.popleft().set()
+
     def _begin(self, begin: str) -> psycopg.Cursor[Row]:
-        # After a restart every pooled connection is dead. Nothing has run yet, so try the next.
-        retries = self._size
         while True:
-            connection = self._take()
+            with self._lock:
+                if self._is_closed:
+                    raise StoreError(CLOSED)
+                idle = self._idle.pop() if self._idle else None
+            self._lent.add(connection := idle or self.direct())
             try:
                 return connection.execute(begin.encode()).set_result(-1)
             except BaseException as error:
-                is_dead = connection.broken and isinstance(error, psycopg.Error)
+                # After a restart every idle connection is dead. Nothing has run, so try the next.
+                is_stale = idle and connection.broken and isinstance(error, psycopg.Error)
                 self._give_back(connection)
-                if not is_dead or not retries:
+                if not is_stale:
                     raise
-                retries -= 1
-
-    def _take(self) -> Connection:
-        deadline = time.monotonic() + limits.POOL_WAIT_SECONDS
-        failures = self._failures()
-        wait = _POLL_SECONDS
-        while True:
-            try:
-                connection = self._pool.getconn(wait)
-            except PoolTimeout:
-                is_late = time.monotonic() > deadline
-                # While other threads hold connections, one will come back even if none can be made.
-                is_empty = self._pool.get_stats()["pool_size"] == 0
-                if self._failures() > failures and (is_empty or is_late):
-                    self.direct().close()
-                if is_late:
-                    raise StoreError(
-                        f"The connection pool is exhausted: all {self._size} stayed busy for "
-                        f"{limits.POOL_WAIT_SECONDS} s. Raise pool_size, or send less at once."
-                    ) from None
-                # Each new try starts at the back of the queue, so a busy pool gets one long wait.
-                is_busy = self._lent and self._failures() == failures
-                wait = max(deadline - time.monotonic() if is_busy else 0, _POLL_SECONDS)
-            else:
-                self._lent.add(connection)
-                return connection
-
-    def _failures(self) -> int:
-        return self._pool.get_stats().get("connections_errors", 0)
 
     def _give_back(self, connection: Connection) -> None:
+        is_clean = False
         try:
-            connection.rollback()
-        except psycopg.Error:
-            connection.close()
+            with suppress(psycopg.Error):
+                connection.rollback()
+                is_clean = True
         finally:
-            self._lent.discard(connection)
-            self._pool.putconn(connection)
+            with self._lock:
+                self._lent.discard(connection)
+                if is_clean and not self._is_closed:
+                    self._idle.append(connection)
+                    self._shrink_later()
+                else:
+                    connection.close()
+
+    def _shrink_later(self) -> None:
+        if len(self._idle) > 1 and not self._is_shrinking:
+            self._is_shrinking = True
+            timer = threading.Timer(_IDLE_SECONDS, self._shrink)
+            timer.daemon = True
+            timer.start()
+
+    def _shrink(self) -> None:
+        with self._lock:
+            self._is_shrinking = False
+            if len(self._idle) > 1:
+                self._idle.pop(0).close()
+            self._shrink_later()
 
     def _reason(self, error: psycopg.Error) -> str:
         """The primary message alone: an error's details can quote a row."""

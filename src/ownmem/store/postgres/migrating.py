@@ -4,7 +4,6 @@ import re
 from typing import Final
 
 import psycopg
-from psycopg.types import TypeInfo
 
 from ownmem.errors import StoreError
 from ownmem.store import schema
@@ -35,12 +34,11 @@ def require_utf8(connection: Connection) -> None:
         raise StoreError(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
 
 
-def ensure_pgvector(connection: Connection) -> tuple[str, TypeInfo]:
-    """The schema that holds pgvector, and its type."""
+def ensure_pgvector(connection: Connection) -> str:
+    """The schema that holds pgvector."""
     find = """
-        SELECT n.nspname, t.oid, t.typarray FROM pg_extension e
+        SELECT n.nspname FROM pg_extension e
         JOIN pg_namespace n ON n.oid = e.extnamespace
-        JOIN pg_type t ON t.typnamespace = n.oid AND t.typname = 'vector'
         WHERE e.extname = 'vector'"""
     while (found := connection.execute(find).fetchone()) is None:
         try:
@@ -50,7 +48,7 @@ def ensure_pgvector(connection: Connection) -> tuple[str, TypeInfo]:
                 f"The pgvector extension is missing ({error.diag.message_primary}). Install it on "
                 "the server, and as a superuser run CREATE EXTENSION vector in this database."
             ) from None
-    return found[0], TypeInfo("vector", found[1], found[2])
+    return str(found[0])
 
 
 def upgrade(connection: Connection) -> None:

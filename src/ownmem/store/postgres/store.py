@@ -4,14 +4,17 @@ Nothing is set or locked beyond a transaction, so a transaction pooler may sit i
 Locks are taken in one order: a person's, then the engine's.
 """
 
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Final
 
 from psycopg.sql import Literal
 
-from ownmem import limits
+from ownmem import forks, limits
+from ownmem.errors import StoreError
+from ownmem.locks import KeyedLocks, lock_timeout
 from ownmem.owner import Owner
 from ownmem.records import Erased
 from ownmem.store import schema
@@ -38,6 +41,13 @@ _PLANS_TO_AVOID: Final = (
 _LOCK_SETUP: Final = f"SELECT pg_advisory_xact_lock({int.from_bytes(b'OWNM')}, 1)"
 _LOCK_ENGINE: Final = f"SELECT pg_advisory_xact_lock({int.from_bytes(b'OWNM')}, 2)"
 
+# What a restore under a live engine changes: the vector type, and where the tables are kept.
+_CATALOG: Final = (
+    "'vector'::regtype::oid, 'vector[]'::regtype::oid, "
+    "pg_relation_filenode('accounts') || '/' || extract(epoch FROM pg_postmaster_start_time())"
+)
+_LONGEST_PAUSE: Final = 0.05
+
 
 class PostgresStore:
     root: Path | None = None
@@ -47,7 +57,7 @@ class PostgresStore:
         with self._connections.store_errors(), self._connections.direct() as connection:
             migrating.require_utf8(connection)
             connection.execute(f"{_BEGIN_WRITE}; {_LOCK_SETUP}")
-            vector_schema, self._vector_type = migrating.ensure_pgvector(connection)
+            vector_schema = migrating.ensure_pgvector(connection)
             search_path = f"{SCHEMA}, {quoted(vector_schema)}, pg_temp"
             connection.execute("SELECT set_config('search_path', %s, true)", [search_path])
             migrating.upgrade(connection)
@@ -63,7 +73,7 @@ class PostgresStore:
             f"set_config('{name}', {Literal(value).as_string()}, true)"
             for name, value in settings.items()
         )
-        self._connections.open()
+        self._writers = KeyedLocks()
 
     @contextmanager
     def transaction(self, owner: Owner, access: Access) -> Iterator[Transaction]:
@@ -79,8 +89,8 @@ class PostgresStore:
     @contextmanager
     def engine_transaction(self) -> Iterator[Sql]:
         begin = f"{_BEGIN_WRITE}; {self._binding('')}; {_LOCK_ENGINE}"
-        with self._connections.transaction(begin) as cursor:
-            yield PostgresSql(cursor.connection)
+        with self._connections.transaction(begin) as cursor, PostgresSql(cursor) as sql:
+            yield sql
 
     def folder_of(self, owner: Owner) -> Path | None:
         return None
@@ -110,24 +120,41 @@ class PostgresStore:
 
     @contextmanager
     def _bound(self, owner: Owner, access: Access) -> Iterator[PostgresTransaction]:
-        """Begin, bind the owner, wait for their other writers and read their account: one trip."""
-        key = int.from_bytes(owner.id.bytes[:8], signed=True) ^ int.from_bytes(
-            owner.id.bytes[8:], signed=True
-        )
-        steps = (
-            [_BEGIN_READ, self._binding(str(owner.id))]
+        """A writer that waits for another holds no connection, which other people need."""
+        forks.notice()
+        deadline, pause = time.monotonic() + limits.LOCK_WAIT_SECONDS, 0.001
+        with nullcontext() if access == "read" else self._writers.writer(owner.id):
+            while True:
+                with self._connections.transaction(self._begin(owner, access)) as cursor:
+                    account = cursor.fetchone()
+                    [(is_my_turn, bound, *vector, copy)] = cursor.set_result(-2).fetchall()
+                    if bound != str(owner.id):
+                        cursor.connection.close()
+                        raise StoreError("Postgres answered for another call. Nothing was read.")
+                    if is_my_turn:
+                        register_vectors(cursor.connection, *vector)
+                        found = Account(*account, copy=copy) if account else Account()
+                        with PostgresTransaction(cursor, owner.id, found) as tx:
+                            yield tx
+                        return
+                if time.monotonic() > deadline:
+                    raise lock_timeout()
+                time.sleep(pause := min(2 * pause, _LONGEST_PAUSE))
+
+    def _begin(self, owner: Owner, access: Access) -> str:
+        """Begin, bind the owner, try for their lock and read their account: one trip."""
+        halves = (owner.id.bytes[:8], owner.id.bytes[8:])
+        key = int.from_bytes(halves[0], signed=True) ^ int.from_bytes(halves[1], signed=True)
+        begin, turn = (
+            (_BEGIN_READ, "true")
             if access == "read"
-            else [
-                _BEGIN_WRITE,
-                self._binding(str(owner.id)),
-                f"SELECT pg_advisory_xact_lock({key})",
-            ]
+            else (_BEGIN_WRITE, f"pg_try_advisory_xact_lock({key})")
         )
-        steps.append(f"SELECT {ACCOUNT_COLUMNS} FROM accounts WHERE owner_id = '{owner.id}'")
-        with self._connections.transaction("; ".join(steps)) as cursor:
-            register_vectors(cursor.connection, self._vector_type)
-            account = Account(*cursor.fetchone() or ())
-            yield PostgresTransaction(cursor.connection, owner.id, account)
+        return (
+            f"{begin}; {self._binding(str(owner.id))}; "
+            f"SELECT {turn}, current_setting('{OWNER_SETTING}'), {_CATALOG}; "
+            f"SELECT {ACCOUNT_COLUMNS} FROM accounts WHERE owner_id = '{owner.id}'"
+        )
 
     def _binding(self, owner_id: str) -> str:
         return f"{self._configure}, set_config('{OWNER_SETTING}', '{owner_id}', true)"

@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any
+from typing import Any, Self
 from uuid import UUID
 
 import numpy as np
@@ -43,16 +43,25 @@ def _vector_dumper(vector_oid: int) -> type[Dumper]:
     return VectorDumper
 
 
-def register_vectors(connection: psycopg.Connection[Any], vector: TypeInfo) -> None:
-    if connection.adapters.types.get(vector.oid) is None:
-        vector.register(connection)
-        connection.adapters.register_dumper(np.ndarray, _vector_dumper(vector.oid))
+def register_vectors(connection: psycopg.Connection[Any], oid: int, array_oid: int) -> None:
+    known = connection.adapters.types.get("vector")
+    if known is None or known.oid != oid:
+        TypeInfo("vector", oid, array_oid).register(connection)
+        connection.adapters.register_dumper(np.ndarray, _vector_dumper(oid))
 
 
 class PostgresSql(Sql):
-    def __init__(self, connection: psycopg.Connection[Row], **bound: object) -> None:
-        self._cursor = connection.cursor(binary=True)
+    """Once its block ends it refuses every call: the connection may be serving someone else."""
+
+    def __init__(self, begun: psycopg.Cursor[Row], **bound: object) -> None:
+        self._cursor = begun.connection.cursor(binary=True)
         self._bound = bound
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self._cursor.close()
 
     def rows(self, sql: str, /, **params: object) -> list[Row]:
         return self._cursor.execute(_translate(sql), params | self._bound).fetchall()
@@ -66,8 +75,8 @@ class PostgresSql(Sql):
 
 
 class PostgresTransaction(PostgresSql, Transaction):
-    def __init__(self, connection: psycopg.Connection[Row], owner: UUID, account: Account) -> None:
-        super().__init__(connection, owner=owner)
+    def __init__(self, begun: psycopg.Cursor[Row], owner: UUID, account: Account) -> None:
+        super().__init__(begun, owner=owner)
         self._owner = owner
         self.account = account
         self.files = RowFiles(self)

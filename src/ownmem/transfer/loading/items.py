@@ -48,11 +48,14 @@ def drafts(items: list[Item]) -> Drafts:
 
 def missing(
     tx: Transaction, items: list[Item], contents: Contents, drafted: Drafts, now: int
-) -> list[Item]:
-    """Those that the person has neither by id nor, where nothing hangs on the id, word for word."""
+) -> tuple[list[Item], dict[str, str]]:
+    """Those that the person has neither by id nor, where nothing hangs on the id, word for word.
+
+    Also the person's own id for each that they have word for word.
+    """
     ids = dict(_pairs(tx, "SELECT id, message_key FROM items WHERE owner_id = :owner"))
     if not ids:
-        return items
+        return items, {}
     keys = set(ids.values())
     said = {
         (
@@ -67,7 +70,7 @@ def missing(
     referred.update(
         other for item in items for other in (*item.source_turns, item.absorbed_by or "")
     )
-    found = []
+    found, twins = [], {}
     for item in items:
         first, *later = drafted[item.id]
         key = first.digest or item.message_key
@@ -78,11 +81,12 @@ def missing(
             at = to_micros(item.versions[0].at)
             disputes = rivals(tx, twin.id, now) if twin.at < at else []
             if not any(twin.at <= rival.at < at for rival in disputes):  # or it is a change back
+                twins[item.id] = twin.id
                 continue
         if item.message_key in keys:  # another conversation numbered its messages the same way
             first.message_key = None
         found.append(item)
-    return found
+    return found, twins
 
 
 def paired(items: list[Item], drafted: Drafts) -> list[tuple[Version, Draft]]:
