@@ -1,6 +1,13 @@
 import pytest
 
-from ownmem.graph.spellings import key, near
+from ownmem.corpus.names import words
+from ownmem.graph.spellings import alike, key, may_be_same
+
+
+def near(name, others):
+    letters = ["".join(words(each)) for each in (name, *others)]
+    [found] = alike(letters[:1], letters[1:])
+    return [others[n] for n in found if may_be_same(name, others[n])]
 
 
 def pairs(listed):

@@ -172,5 +172,8 @@ def _records(tx: Transaction, rows: list[Row]) -> list[Conflict]:
         existing, new = sides[existing_id], sides[new_id]
         if resolution is None and new.at < existing.at:
             existing, new = new, existing
-        found.append(Conflict(conflict_id, existing, new, reason, from_micros(at), resolution))
+        version = f"{existing.version}.{new.version}"
+        found.append(
+            Conflict(conflict_id, existing, new, reason, from_micros(at), resolution, version)
+        )
     return found

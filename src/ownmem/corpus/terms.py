@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from typing import Final
+from typing import Final, Literal
 
 import Stemmer
 
@@ -22,6 +22,8 @@ _TOKEN: Final = re.compile(
 )
 _PART: Final = re.compile(_WORD)
 _ACCENTS: Final = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad]")
+_MARK: Final = r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f])"
+_LONG_RUN: Final = re.compile(f"({_MARK}{{30}}){_MARK}+")
 _STROKED: Final = str.maketrans("øłđħı’", "oldhi'")
 _CONTRACTION: Final = re.compile(r"\b\w{2,6}n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b")
 
@@ -41,11 +43,16 @@ _stemmer: Final = Stemmer.Stemmer("english", 0)
 _stemmer_lock: Final = Lock()
 
 
+def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
+    """Sorting a run of combining marks is quadratic, so one longer than any script needs is cut."""
+    return unicodedata.normalize(form, _LONG_RUN.sub(r"\1", text))
+
+
 def fold(text: str) -> str:
     """Lower case, without accents or compatibility forms."""
     if text.isascii():
         return text.lower()
-    bare = _ACCENTS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    bare = _ACCENTS.sub("", normalized("NFKD", text).casefold())
     return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
 

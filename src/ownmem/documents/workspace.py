@@ -121,9 +121,9 @@ def _is_there(tx: Transaction, path: str) -> bool:
 
 
 def _require_version(tx: Transaction, path: str, wanted: str | None) -> bool:
-    if checks.optional_name(wanted, "if_version") is not None:
-        if wanted != version_of(tx.files.read(path, limits.NOTE_BYTES) or b""):
-            raise StaleError
+    wanted = checks.optional_name(wanted, "if_version")
+    if wanted and wanted != version_of(tx.files.read(path, limits.NOTE_BYTES) or b""):
+        raise StaleError
     return True
 
 

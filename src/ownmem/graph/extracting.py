@@ -1,6 +1,5 @@
 """Storing the entities and relations that versions name."""
 
-from collections import defaultdict
 from typing import Final
 
 from ownmem.corpus import names, todo, writing
@@ -10,7 +9,7 @@ from ownmem.graph import merging, pairs
 from ownmem.graph.census import UNTYPED
 from ownmem.graph.extractor import SELF, Extraction, Extractor, Text
 from ownmem.graph.llm_extractor import LLMExtractor
-from ownmem.graph.spellings import key, near
+from ownmem.graph.spellings import alike, key, may_be_same
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 
@@ -126,26 +125,24 @@ def compare(
     with_each_other: bool = True,
 ) -> None:
     """Fold or question each new spelling. It happens this once, so a person's answer stands."""
-    by_name = {spelling.name: spelling.seq for spelling in spellings}
-    by_key = defaultdict(list)
-    for name, seq in by_name.items():
-        by_key[key(name)].append(seq)
+    older = len(spellings.by_seq)
+    known = [*spellings, *added]
+    letters = [each.words.replace(" ", "") or each.name.lower() for each in known]
     doubts = []
-    for new in added:
-        spellings.put(new)
-        twins = by_key[key(new.name)]
+    for place, positions in enumerate(alike(letters[older:], letters), older):
+        spellings.put(new := known[place])
+        others = [known[n] for n in positions if n < (place if with_each_other else older)]
+        own_key = key(new.name)
+        twins = [other.seq for other in others if key(other.name) == own_key]
         if len({spellings.root(seq) for seq in twins}) == 1:
             twin = spellings.by_seq[twins[0]]
             merging.fold(tx, twin, new, merging.AUTOMATIC, now)
             spellings.put(new._replace(folded_into=twin.id))
         else:
-            rivals = twins or [by_name[name] for name in near(new.name, list(by_name))]
+            rivals = twins or [other.seq for other in others if may_be_same(new.name, other.name)]
             one_each = {spellings.root(seq): seq for seq in rivals}
             doubts += [
                 pairs.Doubt(seq, new.seq, _AMBIGUOUS if twins else _NEAR, now)
                 for seq in list(one_each.values())[:_MOST_DOUBTS]
             ]
-        if with_each_other:
-            twins.append(new.seq)
-            by_name[new.name] = new.seq
     pairs.add(tx, doubts)

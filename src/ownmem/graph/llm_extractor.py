@@ -1,10 +1,10 @@
 """The extractor that asks a language model."""
 
 import re
-import unicodedata
 from collections.abc import Sequence
 from typing import Any, Final
 
+from ownmem.corpus.terms import normalized
 from ownmem.graph.extractor import NAME_CHARS, SELF, TYPES, Extraction, Link, Name, Text, gather
 from ownmem.graph.spellings import key
 from ownmem.providers.llm import LLM, BadReplyError, ask, objects, position
@@ -74,7 +74,7 @@ def _string(given: dict[str, Any], field: str) -> str:
 
 
 def _comparable(text: str) -> str:
-    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+    return " ".join(normalized("NFKC", text).casefold().replace("’", "'").split())
 
 
 def _occurs(name: str, content: str) -> bool:

@@ -1,11 +1,13 @@
 """When two spellings are one name, and when they are close enough to ask a person."""
 
 import re
-import unicodedata
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import Final
 
-from ownmem.corpus.terms import fold
+import numpy as np
+
+from ownmem.corpus.terms import fold, normalized
 
 _MARKS: Final = str.maketrans("‐‑–—’‘ʼ“”", "----'''\"\"")
 _SEPARATORS: Final = re.compile(r"""[\s.,_'"-]+""")
@@ -18,12 +20,13 @@ _WORDS: Final = re.compile(r"[^\W_]+")
 _OPTIONAL: Final = frozenset(
     {"ql", "sql", "js", "db", "lang", "inc", "corp", "corporation", "ltd", "llc", "gmbh", "plc"}
 )
+_AT_ONCE: Final = 512
 _SHORTEST_TYPO: Final = 7
 
 
 def key(name: str) -> str:
     """Equal for spellings that differ only in case or harmless punctuation. It is stored."""
-    plain = unicodedata.normalize("NFKC", name).lower().replace("ς", "σ").translate(_MARKS).strip()
+    plain = normalized("NFKC", name).lower().replace("ς", "σ").translate(_MARKS).strip()
     plain = plain.replace("i\u0307", "i").strip("\"'")
     return _SEPARATORS.sub(_meaningful_part, plain) or name
 
@@ -40,18 +43,27 @@ def _meaningful_part(run: re.Match[str]) -> str:
     return "-" if run[0] == "-" and not after else ""  # blood group O-
 
 
-def near(name: str, others: Sequence[str]) -> list[str]:
-    """The others that may be another spelling of `name`, those with its very key aside."""
-    from rapidfuzz import fuzz, process
+def alike(new: Sequence[str], known: Sequence[str]) -> Iterator[list[int]]:
+    """For each new name, the positions of the few known ones worth a careful look.
 
-    # A cheap pass in C leaves a handful for the careful comparison.
-    likely = process.extract(
-        fold(name), list(map(fold, others)), scorer=fuzz.ratio, score_cutoff=50, limit=100
-    )
-    return [others[at] for _, _, at in likely if _may_be_same(name, others[at])]
+    Both come as their letters alone. It is one pass in C, so many names stay cheap.
+    """
+    from rapidfuzz import process
+    from rapidfuzz.distance import OSA
+
+    positions = defaultdict(list)
+    for position, letters in enumerate(known):
+        positions[letters].append(position)
+    for start in range(0, len(new), _AT_ONCE):
+        some = new[start : start + _AT_ONCE]
+        distances = process.cdist(some, known, scorer=OSA.distance, score_cutoff=1, dtype=np.int8)
+        for letters, row in zip(some, distances, strict=True):
+            forms = (f for end in _OPTIONAL for f in (letters + end, letters.removesuffix(end)))
+            found = {position for form in forms for position in positions.get(form, ())}
+            yield sorted(found.union(np.flatnonzero(row <= 1).tolist()))
 
 
-def _may_be_same(one: str, other: str) -> bool:
+def may_be_same(one: str, other: str) -> bool:
     keys = key(one), key(other)
     short, long = sorted(map(fold, keys), key=len)
     if keys[0] == keys[1] or len(short) < 2:

@@ -92,7 +92,7 @@ def _part_items(tx: Transaction, review: str, tags: Tags) -> list[str]:
     doubtful += [id for id in ids if copies.resent(id) in tags]
     merged = _unwind_decisions(tx, {*ids, *deleted}).difference(ids)
     histories = _histories(tx, ids)
-    whole, seqs, kept = [], list[int](), []
+    whole, seqs, kept = list[str](), list[int](), list[str]()
     for item_id, upto, is_confirmed in rows:
         history = histories.get(item_id, [])
         own = _own_versions(history, upto, is_confirmed=is_confirmed)
@@ -202,9 +202,9 @@ def _listed(value: object) -> list[Any]:
 def _remove_contexts(tx: Transaction, tags: Tags) -> None:
     """An upload that was replaced, or a link that was added again, is the person's own."""
     for context in catalog.contexts(tx):
-        if (tag := tags.get(_address(context))) is not None:
-            if context.is_detached or tag == _upload_digest(tx, context):
-                _remove_context(tx, context)
+        tag = tags.get(_address(context))
+        if tag is not None and (context.is_detached or tag == _upload_digest(tx, context)):
+            _remove_context(tx, context)
 
 
 def _address(context: catalog.ContextRow) -> str:

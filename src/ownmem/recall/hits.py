@@ -91,6 +91,7 @@ def hits(
             source_turns=notes.source_turns.get(version.id, ()),
             excerpt=version.content[span.start : span.stop],
             valid_until=from_optional_micros(version.valid_until),
+            version=version.number,
         )
         found.append(Found(hit, cosine, coverage, place.row, span))
     return found

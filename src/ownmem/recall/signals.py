@@ -101,12 +101,12 @@ def _best_sentence(index: Index, values: Vectors) -> Vectors:
 def _bearing(index: Index, query: Query, said: Said, weights: Weights) -> Vectors:
     """What each sentence gains by being a statement on the query's subject."""
     if query.intent.person:
-        needed: Vectors = np.sqrt(said.statements.weights(query.now)) * (2 * _DECISIVE)
-        return needed
+        return np.sqrt(said.statements.weights(query.now)) * np.float32(2 * _DECISIVE)
     subjects = said.subjects.take(index.sentences.subject)
     slope = (weights.lasting + weights.standing * _IS_STANDING).take(index.sentences.subject)
     near = slope * said.closeness.clip(0, _CLOSE) + weights.subject * np.sqrt(subjects)
-    return said.statements.lasting * near
+    gains: Vectors = said.statements.lasting * near
+    return gains
 
 
 def _newness(index: Index, query: Query, allowed: Mask) -> Vectors:

@@ -258,8 +258,8 @@ class Entry(Record):
 
 class CopiedFile(Record):
     review: Id
-    address: Hash
-    digest: Hash
+    address: Name  # a hash, or for the trail of an item a pair of ids
+    digest: Name
 
 
 class Contents(Record):

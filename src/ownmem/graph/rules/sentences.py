@@ -1,7 +1,6 @@
 """Text as sentences of tokens, without the parts where capitals mean nothing."""
 
 import re
-import unicodedata
 from collections.abc import Iterator
 from typing import Final
 
@@ -19,7 +18,7 @@ _TOKEN: Final = re.compile(
 
 
 def sentences(content: str) -> Iterator[list[str]]:
-    for paragraph in _paragraphs(unicodedata.normalize("NFC", content).replace("’", "'")):
+    for paragraph in _paragraphs(normalized("NFC", content).replace("’", "'")):
         sentence: list[str] = []
         if "*" in paragraph or "_" in paragraph or "`" in paragraph or "://" in paragraph:
             paragraph = _MARKUP.sub("", paragraph)

@@ -133,7 +133,7 @@ class PostgresStore:
                         raise StoreError("Postgres answered for another call. Nothing was read.")
                     if is_my_turn:
                         register_vectors(cursor.connection, *vector)
-                        found = Account(*account, copy=copy) if account else Account()
+                        found = Account(*(*account, copy)) if account else Account()
                         with PostgresTransaction(cursor, owner.id, found) as tx:
                             yield tx
                         return
