@@ -28,7 +28,7 @@ def test_coroutines_give_the_same_results_and_errors(mem, other):
         )
         assert await mem.aio.recall("instrument") == mem.recall("instrument")
         assert await mem.aio.get(id=mine.id) == mem.get(mine.id)
-        assert (await mem.aio.set_working_memory(self="a field"))["self"] == "a field"
+        assert (await mem.aio.update_scratchpad(self="a field"))["self"] == "a field"
         with pytest.raises(NotFoundError):
             await mem.aio.get(theirs.id)
 

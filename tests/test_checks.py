@@ -53,7 +53,7 @@ REFUSALS = [
     ("several calls", lambda m, _, v: m.save_many(v), [["x" * limits.CONTENT_CHARS] * 201]),
     (
         "scratchpad",
-        lambda m, _, v: m.set_working_memory(field=v),
+        lambda m, _, v: m.update_scratchpad(field=v),
         [*BAD_JSON, "x" * limits.SCRATCHPAD_BYTES],
     ),
 ]
@@ -62,11 +62,11 @@ REFUSALS = [
 @pytest.mark.parametrize(("named", "call", "values"), REFUSALS, ids=[row[0] for row in REFUSALS])
 def test_bad_input_is_refused_by_name_and_changes_nothing(mem, named, call, values):
     saved = mem.save("Drinks oolong")
-    before = mem.memories(), mem.working_memory()
+    before = mem.memories(), mem.read_scratchpad()
     for value in values:
         with pytest.raises(InvalidInputError, match=named):
             call(mem, saved.id, value)
-    assert (mem.memories(), mem.working_memory()) == before
+    assert (mem.memories(), mem.read_scratchpad()) == before
 
 
 def test_input_at_the_limits_is_taken(mem):

@@ -85,7 +85,7 @@ def test_reading_as_an_unknown_person_creates_nobody(engine, mem):
     assert mem.recall("oboe") == mem.messages("chat") == contents(mem) == []
     assert mem.save_many([]) == mem.add_messages([]) == []
     assert mem.brief("oboe") == ""
-    assert mem.working_memory()["updated_at"] is None
+    assert mem.read_scratchpad()["updated_at"] is None
     assert mem.delete_session("chat") == 0
     assert engine.owners() == []
 

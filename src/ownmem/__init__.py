@@ -5,10 +5,17 @@ from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     from ownmem.aio import AsyncOwnerMemory as AsyncOwnerMemory
+    from ownmem.beliefs.judge import Judge as Judge
+    from ownmem.beliefs.judge import Verdict as Verdict
+    from ownmem.client.errors import DaemonError as DaemonError
+    from ownmem.client.remote import Server as Server
+    from ownmem.client.remote import connect as connect
     from ownmem.connectors import Connectors as Connectors
     from ownmem.engine import Engine as Engine
     from ownmem.engine import open as open  # noqa: A004
     from ownmem.errors import *  # noqa: F403
+    from ownmem.graph.extractor import Extraction as Extraction
+    from ownmem.graph.extractor import Extractor as Extractor
     from ownmem.handle import OwnerMemory as OwnerMemory
     from ownmem.identity.identities import Identities as Identities
     from ownmem.identity.policy import Policy as Policy
@@ -23,14 +30,24 @@ if TYPE_CHECKING:
     from ownmem.records import *  # noqa: F403
     from ownmem.records.connectors import *  # noqa: F403
     from ownmem.records.documents import *  # noqa: F403
+    from ownmem.records.documents import Document
     from ownmem.records.graph import *  # noqa: F403
     from ownmem.records.identity import *  # noqa: F403
     from ownmem.records.transfer import *  # noqa: F403
     from ownmem.records.upkeep import *  # noqa: F403
+
+    Context = Document
+    __version__: str
 else:
+    from ownmem.released import RECORDS as _RELEASED
+
     # Each name loads at first use, so that a thin client starts without numpy or a database.
     _PUBLIC = {
         "aio": "AsyncOwnerMemory",
+        "beliefs.judge": "Judge Verdict",
+        "client.errors": "DaemonError",
+        "client.remote": "Server connect",
+        "graph.extractor": "Extraction Extractor",
         "connectors": "Connectors",
         "engine": "Engine open",
         "errors": """EmbeddingMismatchError ErasedError InvalidInputError InvalidOwnerError
@@ -46,16 +63,19 @@ else:
         "providers.llm": "LLM",
         "records": "Conflict Erased Hit Indexed Memory Page Saved Settings Source Statement",
         "records.connectors": "Imported SkippedRecord",
-        "records.documents": "Context Note Problem",
+        "records.documents": "Document Note Problem",
         "records.graph": "CoMention Entity EntityConflict EntityMerge Graph Related Relation",
         "records.identity": "Resolution Review",
         "records.transfer": "Copied Exported Restored",
         "records.upkeep": "ReconcileRun ReconcileSettings Reembedded Undone",
     }
     _MODULES = {name: module for module, names in _PUBLIC.items() for name in names.split()}
-    __all__ = sorted(_MODULES)
+    __all__ = sorted([*_MODULES, *_RELEASED])
 
     def __getattr__(name: str) -> object:
+        if name == "__version__":
+            return import_module("importlib.metadata").version("ownmem")
+        name = _RELEASED.get(name, name)
         if name not in _MODULES:
             raise AttributeError(f"module 'ownmem' has no attribute {name!r}")
         return getattr(import_module(f"ownmem.{_MODULES[name]}"), name)

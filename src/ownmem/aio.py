@@ -10,7 +10,8 @@ from typing import Any, Concatenate, ParamSpec, TypeVar
 from uuid import UUID
 
 from ownmem import cancelling, forks, limits
-from ownmem.handle import OwnerMemory
+from ownmem.methods import Methods
+from ownmem.released import ReleasedMethods
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -37,65 +38,66 @@ on_worker = _Workers().run
 
 
 def _threaded(
-    method: Callable[Concatenate[OwnerMemory, P], R],
+    method: Callable[Concatenate[Methods, P], R],
 ) -> Callable[Concatenate["AsyncOwnerMemory", P], Coroutine[Any, Any, R]]:
     @wraps(method)
     async def call(self: "AsyncOwnerMemory", /, *args: P.args, **kwargs: P.kwargs) -> R:
-        return await on_worker(lambda: method(self._handle, *args, **kwargs))
+        bound: Callable[P, R] = getattr(self._handle, method.__name__)  # a remote one has its own
+        return await on_worker(lambda: bound(*args, **kwargs))
 
     return call
 
 
-class AsyncOwnerMemory:
+class AsyncOwnerMemory(ReleasedMethods):
     """What `OwnerMemory.aio` returns."""
 
-    def __init__(self, handle: OwnerMemory) -> None:
+    def __init__(self, handle: Methods) -> None:
         self._handle = handle
 
     @property
     def owner_id(self) -> UUID:
         return self._handle.owner_id
 
-    save = _threaded(OwnerMemory.save)
-    save_many = _threaded(OwnerMemory.save_many)
-    get = _threaded(OwnerMemory.get)
-    memories = _threaded(OwnerMemory.memories)
-    update = _threaded(OwnerMemory.update)
-    history = _threaded(OwnerMemory.history)
-    passage = _threaded(OwnerMemory.passage)
-    delete_memory = _threaded(OwnerMemory.delete_memory)
-    add_messages = _threaded(OwnerMemory.add_messages)
-    messages = _threaded(OwnerMemory.messages)
-    delete_session = _threaded(OwnerMemory.delete_session)
-    recall = _threaded(OwnerMemory.recall)
-    brief = _threaded(OwnerMemory.brief)
-    profile = _threaded(OwnerMemory.profile)
-    dismiss_statement = _threaded(OwnerMemory.dismiss_statement)
-    conflicts = _threaded(OwnerMemory.conflicts)
-    entity_conflicts = _threaded(OwnerMemory.entity_conflicts)
-    resolve_conflict = _threaded(OwnerMemory.resolve_conflict)
-    revert_conflict = _threaded(OwnerMemory.revert_conflict)
-    graph = _threaded(OwnerMemory.graph)
-    list_entities = _threaded(OwnerMemory.list_entities)
-    related_entities = _threaded(OwnerMemory.related_entities)
-    merge_entities = _threaded(OwnerMemory.merge_entities)
-    entity_merges = _threaded(OwnerMemory.entity_merges)
-    revert_entity_merge = _threaded(OwnerMemory.revert_entity_merge)
-    context_add = _threaded(OwnerMemory.context_add)
-    context_upload = _threaded(OwnerMemory.context_upload)
-    context_list = _threaded(OwnerMemory.context_list)
-    context_remove = _threaded(OwnerMemory.context_remove)
-    read_file = _threaded(OwnerMemory.read_file)
-    get_note = _threaded(OwnerMemory.get_note)
-    append_note = _threaded(OwnerMemory.append_note)
-    write_file = _threaded(OwnerMemory.write_file)
-    delete_file = _threaded(OwnerMemory.delete_file)
-    list_files = _threaded(OwnerMemory.list_files)
-    index = _threaded(OwnerMemory.index)
-    working_memory = _threaded(OwnerMemory.working_memory)
-    set_working_memory = _threaded(OwnerMemory.set_working_memory)
-    settings = _threaded(OwnerMemory.settings)
-    set_settings = _threaded(OwnerMemory.set_settings)
-    export = _threaded(OwnerMemory.export)
-    restore = _threaded(OwnerMemory.restore)
-    erase = _threaded(OwnerMemory.erase)
+    save = _threaded(Methods.save)
+    save_many = _threaded(Methods.save_many)
+    get = _threaded(Methods.get)
+    memories = _threaded(Methods.memories)
+    update = _threaded(Methods.update)
+    history = _threaded(Methods.history)
+    passage = _threaded(Methods.passage)
+    delete_memory = _threaded(Methods.delete_memory)
+    add_messages = _threaded(Methods.add_messages)
+    messages = _threaded(Methods.messages)
+    delete_session = _threaded(Methods.delete_session)
+    recall = _threaded(Methods.recall)
+    brief = _threaded(Methods.brief)
+    profile = _threaded(Methods.profile)
+    dismiss_statement = _threaded(Methods.dismiss_statement)
+    conflicts = _threaded(Methods.conflicts)
+    entity_conflicts = _threaded(Methods.entity_conflicts)
+    resolve_conflict = _threaded(Methods.resolve_conflict)
+    revert_conflict = _threaded(Methods.revert_conflict)
+    graph = _threaded(Methods.graph)
+    list_entities = _threaded(Methods.list_entities)
+    related_entities = _threaded(Methods.related_entities)
+    merge_entities = _threaded(Methods.merge_entities)
+    entity_merges = _threaded(Methods.entity_merges)
+    revert_entity_merge = _threaded(Methods.revert_entity_merge)
+    add_document = _threaded(Methods.add_document)
+    upload_document = _threaded(Methods.upload_document)
+    list_documents = _threaded(Methods.list_documents)
+    remove_document = _threaded(Methods.remove_document)
+    read_note = _threaded(Methods.read_note)
+    get_note = _threaded(Methods.get_note)
+    append_note = _threaded(Methods.append_note)
+    write_note = _threaded(Methods.write_note)
+    delete_note = _threaded(Methods.delete_note)
+    list_notes = _threaded(Methods.list_notes)
+    index = _threaded(Methods.index)
+    read_scratchpad = _threaded(Methods.read_scratchpad)
+    update_scratchpad = _threaded(Methods.update_scratchpad)
+    settings = _threaded(Methods.settings)
+    set_settings = _threaded(Methods.set_settings)
+    export = _threaded(Methods.export)
+    restore = _threaded(Methods.restore)
+    erase = _threaded(Methods.erase)

@@ -14,7 +14,6 @@ from ownmem.errors import InvalidInputError
 from ownmem.times import to_micros
 
 T = TypeVar("T")
-Moment = datetime | str
 
 
 def text(value: object, what: str, limit: int, *, blank: bool = False) -> str:

@@ -7,10 +7,12 @@ from typing import Final, Self, get_args
 from uuid import UUID
 
 from ownmem import checks, limits
+from ownmem.beliefs.judge import Judge
 from ownmem.connectors import Connectors
 from ownmem.errors import InvalidInputError, StoreError
+from ownmem.graph.extractor import Extractor
 from ownmem.handle import OwnerMemory
-from ownmem.identity.hashing import Key
+from ownmem.identity.hashes import Key
 from ownmem.identity.identities import Identities
 from ownmem.owner import SENTINEL_OWNER, Owner, owner_of_user, parse_owner_id
 from ownmem.providers.embedder import Embedder
@@ -19,7 +21,7 @@ from ownmem.providers.local import LocalEmbedder
 from ownmem.records import OnConflict, Progress
 from ownmem.records.transfer import Copied
 from ownmem.records.upkeep import ReconcileRun, ReconcileSettings, Reembedded, Undone
-from ownmem.scope import Parts, Scope
+from ownmem.scope import EngineParts, Scope
 from ownmem.store.base import Store, list_owners
 from ownmem.store.folder import FolderStore
 from ownmem.upkeep import reconcile, reembed, runs
@@ -32,7 +34,7 @@ _NOT_A_FOLDER: Final = re.compile(r"(?i)://|^postgres(ql)?:|^(host|dbname|user)=
 class Engine:
     """Get one from `ownmem.open`, and share it between threads."""
 
-    def __init__(self, parts: Parts, identity_key: Key | None = None) -> None:
+    def __init__(self, parts: EngineParts, identity_key: Key | None = None) -> None:
         self._parts = parts
         self._identities = Identities(parts, identity_key)
 
@@ -112,9 +114,9 @@ class Engine:
 
     def copy_to(self, other: "Engine", *, progress: Progress | None = None) -> Copied:
         """Copy everyone into another store. If it is interrupted, call it again."""
-        from ownmem.transfer import moving
+        from ownmem.transfer import store_copy
 
-        return moving.copy(self._parts, other._parts, progress)
+        return store_copy.copy(self._parts, other._parts, progress)
 
     def migrate(self) -> int:
         """Upgrade all stored data now, not at its first use, and return the format's version."""
@@ -145,6 +147,8 @@ def open(
     pool_size: int = limits.POOL_SIZE,
     on_conflict: OnConflict = "hold",
     distil_instructions: str | None = None,
+    judge: Judge | None = None,
+    extractor: Extractor | None = None,
 ) -> Engine:
     """Open the store in a folder or at a postgresql:// URL, creating it if it is new.
 
@@ -152,6 +156,7 @@ def open(
     `pool_size` is the most connections that the engine holds to Postgres.
     `on_conflict="latest"` settles sure conflicts in favour of the later memory, reversibly.
     `distil_instructions` tell the language model what else to keep or leave out.
+    `judge` and `extractor` replace those that compare memories and find entities.
     """
     checks.one_of(on_conflict, "on_conflict", get_args(OnConflict))
     if distil_instructions is not None:
@@ -165,9 +170,9 @@ def open(
         except BaseException:
             store.close()
             raise
-    return Engine(
-        Parts(store, embedder or LocalEmbedder(), llm, on_conflict, distil_instructions), key
-    )
+    embedder = embedder or LocalEmbedder()
+    parts = EngineParts(store, embedder, llm, on_conflict, distil_instructions, judge, extractor)
+    return Engine(parts, key)
 
 
 def _store(location: object, pool_size: int) -> Store:

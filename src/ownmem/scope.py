@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
+from typing import TYPE_CHECKING
 
 from ownmem import cancelling, forks
 from ownmem.corpus import space
@@ -14,12 +15,16 @@ from ownmem.owner import Owner
 from ownmem.providers.embedder import Embedder
 from ownmem.providers.llm import LLM
 from ownmem.records import OnConflict
-from ownmem.store.base import Access, Nobody, Store, Transaction
+from ownmem.store.base import Access, Store, Transaction, UnknownPerson
 from ownmem.times import DAY, Clock, system_clock, to_micros
+
+if TYPE_CHECKING:
+    from ownmem.beliefs.judge import Judge
+    from ownmem.graph.extractor import Extractor
 
 
 @dataclass(frozen=True, slots=True)
-class Parts:
+class EngineParts:
     """What all of an engine's people share."""
 
     store: Store
@@ -27,6 +32,8 @@ class Parts:
     llm: LLM | None = None
     on_conflict: OnConflict = "hold"
     instructions: str | None = None  # the host's own, for the model that distils facts
+    judge: "Judge | None" = None
+    extractor: "Extractor | None" = None
     clock: Clock = system_clock
     indexes: IndexCache = field(default_factory=IndexCache)
     visited: Visited = field(default_factory=Visited)
@@ -40,7 +47,7 @@ class Scope:
     person is still the same incarnation, so that work in flight cannot undo an erase.
     """
 
-    parts: Parts
+    parts: EngineParts
     owner: Owner
     _is_pinned: bool = False
     _incarnation: str | None = None
@@ -99,5 +106,5 @@ class Scope:
                 raise ErasedError
             # Pinned to nobody: whoever has been registered since is not this work's person.
             is_later = self._is_pinned and self._incarnation is None
-            yield Nobody() if is_later else tx
+            yield UnknownPerson() if is_later else tx
             cancelling.check()  # before the commit

@@ -7,7 +7,7 @@ from itertools import permutations
 import pytest
 
 import ownmem
-from ownmem.beliefs import assessing
+from ownmem.beliefs import comparison
 from ownmem.beliefs.judge import Verdict
 from tests.support.archives import exported
 from tests.support.openai_server import OpenAIServer
@@ -143,7 +143,7 @@ def test_latest_holds_what_the_judge_is_unsure_of(latest, monkeypatch):
         def compare(self, _, existing):
             return [Verdict("conflict", "Perhaps.", is_sure=False)] * len(existing)
 
-    monkeypatch.setattr(assessing, "judge_for", lambda _: Unsure())
+    monkeypatch.setattr(comparison, "judge_for", lambda _: Unsure())
     mem = latest.default_owner()
     _, porto = save(mem, THERE_AND_BACK[:2])
     mem.update(porto.id, FARO)

@@ -47,7 +47,7 @@ def test_every_command_takes_json_and_none_takes_an_owner():
 
 def test_version_completion_and_mistakes(nobody):
     assert nobody("--version").stdout == f"ownmem {version('ownmem')}\n"
-    typing = {"COMP_WORDS": "ownmem context r", "COMP_CWORD": 2}
+    typing = {"COMP_WORDS": "ownmem documents r", "COMP_CWORD": 2}
     assert nobody.using(_OWNMEM_COMPLETE="complete_bash", **typing)().stdout.split() == ["remove"]
     assert "'recall'" in nobody("recal", code=2).stderr
     assert "ownmem recall --help" in nobody("recall", "tea", "--owner", "ben", code=2).stderr

@@ -3,11 +3,11 @@ from datetime import UTC, datetime, timedelta
 import pytest
 
 from ownmem import InvalidInputError
-from ownmem.cli import moments, values
+from ownmem.cli import typed_times, values
 
 
 def read(text):
-    return datetime.fromisoformat(moments.start(text, "--at"))
+    return datetime.fromisoformat(typed_times.start(text, "--at"))
 
 
 @pytest.mark.parametrize(

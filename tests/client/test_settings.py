@@ -2,7 +2,7 @@ import pytest
 
 from ownmem.client.errors import SettingsError
 from ownmem.client.settings import Settings, load
-from ownmem.daemon.opening import open_engine
+from ownmem.daemon.startup import open_engine
 
 CONFIG = '# Réglages\n\nOWNMEM_PORT=7500\nexport ownmem_llm_model = "small"\nOWNMEM_LLM_KEY=clé$1\n'
 

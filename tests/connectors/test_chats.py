@@ -4,7 +4,7 @@ from datetime import UTC, datetime
 import pytest
 
 import ownmem
-from ownmem.connectors.moments import NO_ZONE, moment
+from ownmem.connectors.timestamps import NO_ZONE, moment
 
 
 def said(text, **more):

@@ -6,7 +6,7 @@ import pytest
 
 import ownmem
 from ownmem import limits
-from ownmem.transfer import ledger, restoring
+from ownmem.transfer import ledger, restore
 from tests.support.engines import EMBEDDER
 
 
@@ -26,12 +26,12 @@ def test_a_workspace_comes_in_once(engine, mem, source, put):
     before = snapshot(source)
 
     assert counts(engine.connectors.workspace(source, into=mem)) == (3, 0, 0, [])
-    pad = mem.working_memory()
+    pad = mem.read_scratchpad()
     assert counts(engine.connectors.workspace(source, into=mem)) == (0, 0, 3, [])
 
-    assert mem.read_file("MEMORY.md") == "# Me\n\nI keep bees in Malmö.\n"
+    assert mem.read_note("MEMORY.md") == "# Me\n\nI keep bees in Malmö.\n"
     assert mem.recall("Rome")[0].source.path == "memory/trips/rome.md"
-    assert (pad["active_topic"], mem.working_memory()) == ("bees", pad)
+    assert (pad["active_topic"], mem.read_scratchpad()) == ("bees", pad)
     assert (engine.owners(), snapshot(source)) == ([mem.owner_id], before)
 
 
@@ -40,10 +40,10 @@ def test_what_the_person_changed_stays(engine, mem, source, put):
         put(f"memory/{name}.md", "first")
     put("context.json", {"active_topic": "a", "edited": 1, "removed": 1, "both": 1, "followed": 1})
     engine.connectors.workspace(source, into=mem)
-    mem.write_file("memory/edited.md", "mine")
-    mem.write_file("memory/both.md", "mine")
-    mem.delete_file("memory/deleted.md")
-    mem.set_working_memory(active_topic=None, edited=2, removed=None, both=2)
+    mem.write_note("memory/edited.md", "mine")
+    mem.write_note("memory/both.md", "mine")
+    mem.delete_note("memory/deleted.md")
+    mem.update_scratchpad(active_topic=None, edited=2, removed=None, both=2)
     put("memory/both.md", "second")
     put("memory/followed.md", "second")
     put("context.json", {"active_topic": "a", "edited": 1, "removed": 1, "both": 3, "followed": 3})
@@ -51,9 +51,9 @@ def test_what_the_person_changed_stays(engine, mem, source, put):
     report = engine.connectors.workspace(source, into=mem)
 
     assert counts(report) == (0, 2, 5, ["context.json, field 4", "memory/both.md"])
-    assert [mem.read_file(path) for path in mem.list_files()] == ["", "mine", "mine", "second"]
+    assert [mem.read_note(path) for path in mem.list_notes()] == ["", "mine", "mine", "second"]
     keys = ("active_topic", "edited", "removed", "both", "followed")
-    assert list(map(mem.working_memory().get, keys)) == [None, 2, None, 2, 3]
+    assert list(map(mem.read_scratchpad().get, keys)) == [None, 2, None, 2, 3]
 
 
 def exported(mem):
@@ -71,15 +71,15 @@ def test_what_the_person_changed_stays_in_another_store(opened, folder, engine, 
     old = opened(folder)
     before, after = old.for_user("kim"), engine.for_user("kim")
     old.connectors.workspace(source, into=before)
-    before.delete_file("memory/deleted.md")
-    before.write_file("memory/edited.md", "mine")
-    before.set_working_memory(removed=None)
+    before.delete_note("memory/deleted.md")
+    before.write_note("memory/edited.md", "mine")
+    before.update_scratchpad(removed=None)
     old.copy_to(engine) if way == "move" else after.restore(exported(before))
     put("memory/followed.md", "second")
 
     assert counts(engine.connectors.workspace(source, into=after)) == (0, 1, 3, [])
-    assert [after.read_file(path) for path in after.list_files()] == ["", "mine", "second"]
-    assert "removed" not in after.working_memory()
+    assert [after.read_note(path) for path in after.list_notes()] == ["", "mine", "second"]
+    assert "removed" not in after.read_scratchpad()
     after.erase()
     assert counts(engine.connectors.workspace(source, into=after)) == (4, 0, 0, [])
 
@@ -98,8 +98,8 @@ def test_an_old_archive_does_not_set_the_record_of_imports_back(engine, mem, sou
 def test_a_review_copies_no_record_of_imports(engine, mem, other, source, put):
     put("memory/a.md", "first")
     engine.connectors.workspace(source, into=mem)
-    restoring.restore(other._scope, exported(mem), review=str(uuid4()))
-    assert other.read_file("memory/a.md") == "first"
+    restore.restore(other._scope, exported(mem), review=str(uuid4()))
+    assert other.read_note("memory/a.md") == "first"
     with other._scope.read() as tx:
         assert ledger.stored(tx) == {}
 
@@ -107,9 +107,9 @@ def test_a_review_copies_no_record_of_imports(engine, mem, other, source, put):
 def test_a_first_import_keeps_what_is_there_and_erase_forgets_it(engine, mem, source, put):
     put("MEMORY.md", "theirs")
     put("memory/a.md", "theirs")
-    mem.write_file("MEMORY.md", "mine")
+    mem.write_note("MEMORY.md", "mine")
     assert counts(engine.connectors.workspace(source, into=mem)) == (1, 0, 0, ["MEMORY.md"])
-    assert mem.read_file("MEMORY.md") == "mine"
+    assert mem.read_note("MEMORY.md") == "mine"
     mem.erase()
     assert counts(engine.connectors.workspace(source, into=mem)) == (2, 0, 0, [])
 
@@ -120,14 +120,14 @@ def test_a_write_or_erase_during_the_import_wins(opened, location, mem, source, 
         fingerprint = EMBEDDER.fingerprint
 
         def embed(self, texts):
-            mem.erase() if erases else mem.write_file("MEMORY.md", "mine")
+            mem.erase() if erases else mem.write_note("MEMORY.md", "mine")
             return EMBEDDER.embed(texts)
 
     put("MEMORY.md", "theirs")
     engine = opened(location, embedder=Interrupted())
     report = engine.connectors.workspace(source, into=engine.for_user("first_user"))
     assert (report.added, len(report.skipped)) == (0, 1)
-    assert mem.read_file("MEMORY.md") == ("" if erases else "mine")
+    assert mem.read_note("MEMORY.md") == ("" if erases else "mine")
     assert engine.owners() == ([] if erases else [mem.owner_id])
 
 
@@ -158,8 +158,8 @@ def test_a_tree_goes_by_folder_name(engine, source, put):
     assert counts(engine.connectors.workspace_tree(source / "users")) == (0, 0, 7, skipped)
 
     for name in people:
-        assert engine.for_user(name).read_file("MEMORY.md") == f"I am {name}"
-    assert engine.default_owner().read_file("MEMORY.md") == "I am default"
+        assert engine.for_user(name).read_note("MEMORY.md") == f"I am {name}"
+    assert engine.default_owner().read_note("MEMORY.md") == "I am default"
     assert (len(engine.owners()), snapshot(source)) == (7, before)
 
 
@@ -185,13 +185,13 @@ def test_no_link_carries_files_to_another_person(engine, source, put):
     report = engine.connectors.workspace_tree(source)
 
     assert {each.where for each in report.skipped} == {f"users/{link}" for link in links}
-    assert engine.for_user("lee").list_files() == ["MEMORY.md", "memory/own.md"]
+    assert engine.for_user("lee").list_notes() == ["MEMORY.md", "memory/own.md"]
     assert len(engine.owners()) == 2
 
 
 def test_the_store_is_never_a_source(opened, source, put):
     engine = opened(source / "memory/data")
-    engine.for_user("kim").write_file("MEMORY.md", "Private")
+    engine.for_user("kim").write_note("MEMORY.md", "Private")
     lee, connectors = engine.for_user("lee"), engine.connectors
     (source / "users").symlink_to(source / "memory/data/users")
     for call in (

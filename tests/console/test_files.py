@@ -13,7 +13,7 @@ def test_upload_link_and_remove(page, mem, tmp_path_factory, expected_errors):
     for folder in (gone, mixed):
         (folder / "plan.md").write_text("Ship in May.")
     (mixed / "scan.pdf").write_bytes(b"not a PDF")
-    mem.context_add(gone)
+    mem.add_document(gone)
     shutil.rmtree(gone)
     mem.index()
     page.goto("/#/documents")
@@ -32,7 +32,7 @@ def test_upload_link_and_remove(page, mem, tmp_path_factory, expected_errors):
     press(page, "Remove plan.md")
     press(page.get_by_role("dialog"), "Remove")
     expect(page.get_by_role("dialog")).to_have_count(0)
-    assert [context.type for context in mem.context_list()] == ["folder", "folder"]
+    assert [context.type for context in mem.list_documents()] == ["folder", "folder"]
 
 
 def test_notes_are_written_created_and_deleted_and_a_draft_survives(page, mem):
@@ -45,7 +45,7 @@ def test_notes_are_written_created_and_deleted_and_a_draft_survives(page, mem):
     page.get_by_label(f"Text of {path}").fill("Prune the roses")
     page.keyboard.press("Control+s")
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    assert mem.read_file(path) == "Prune the roses"
+    assert mem.read_note(path) == "Prune the roses"
 
     press(page, "New note")
     page.get_by_label("Name").fill(path)
@@ -58,19 +58,19 @@ def test_notes_are_written_created_and_deleted_and_a_draft_survives(page, mem):
     expect(page.get_by_label("Text of MEMORY.md")).to_have_value("# Me\n")
     press(page, "Save")
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    assert (mem.list_files(), mem.read_file("MEMORY.md")) == (["MEMORY.md"], "# Me\n")
+    assert (mem.list_notes(), mem.read_note("MEMORY.md")) == (["MEMORY.md"], "# Me\n")
 
 
 def test_a_note_that_changed_meanwhile_is_replaced_only_on_request(page, mem):
     page.goto("/#/notes")
     page.get_by_label("Text of MEMORY.md").fill("Mine")
-    mem.write_file("MEMORY.md", "An agent's")
+    mem.write_note("MEMORY.md", "An agent's")
     press(page, "Save")
     expect(page.get_by_role("dialog")).to_contain_text("This note has changed")
-    assert mem.read_file("MEMORY.md") == "An agent's"
+    assert mem.read_note("MEMORY.md") == "An agent's"
     press(page, "Replace it")
     expect(page.get_by_text("Saved", exact=True)).to_be_visible()
-    assert mem.read_file("MEMORY.md") == "Mine"
+    assert mem.read_note("MEMORY.md") == "Mine"
 
 
 def test_a_note_path_with_dots_reaches_no_other_route(page, expected_errors):
@@ -83,7 +83,7 @@ def test_a_note_path_with_dots_reaches_no_other_route(page, expected_errors):
 def test_the_scratchpad(page, mem):
     page.goto("/#/scratchpad")
     expect(page.get_by_text("The scratchpad is empty")).to_be_visible()
-    mem.set_working_memory(active_topic="Madrid", pending_decisions=["Which hotel"], tries=0)
+    mem.update_scratchpad(active_topic="Madrid", pending_decisions=["Which hotel"], tries=0)
     press(page, "Refresh")
     expect(page.get_by_role("definition")).to_have_count(3)
     assert set(page.get_by_role("definition").all_inner_texts()) == {"Madrid", "Which hotel", "0"}

@@ -75,7 +75,7 @@ def test_pages_and_filters(page, mem):
 def test_search_shows_each_source_and_the_shares_of_the_score(page, mem):
     mem.save("Has a beagle called Biscuit")
     mem.add_messages([{"role": "user", "name": "Ines", "content": "The roses look tired"}])
-    mem.write_file("memory/garden.md", "# Roses\n\nPrune the roses in February.\n")
+    mem.write_note("memory/garden.md", "# Roses\n\nPrune the roses in February.\n")
     hits = mem.recall("prune roses")
     page.goto("/")
     page.get_by_role("searchbox").fill("prune roses")

@@ -78,10 +78,10 @@ def test_a_second_owner_is_in_no_view_and_no_view_overflows_a_phone(
 def test_markup_is_shown_as_typed(page, mem):
     saved = mem.save(MARKUP, metadata={"k": MARKUP})
     mem.save_many(f"Maya {verb} allergic to {MARKUP}" for verb in ("is", "is not"))
-    mem.context_upload(b"Some text", name=f"{MARKUP}.txt")
-    mem.write_file("MEMORY.md", f"</textarea>{MARKUP}")
-    mem.set_working_memory(**{MARKUP: [MARKUP]})
-    [upload] = mem.context_list()
+    mem.upload_document(b"Some text", name=f"{MARKUP}.txt")
+    mem.write_note("MEMORY.md", f"</textarea>{MARKUP}")
+    mem.update_scratchpad(**{MARKUP: [MARKUP]})
+    [upload] = mem.list_documents()
     for view in (f"memories/{saved.id}", "conflicts", "documents", "scratchpad", "memories"):
         page.goto(f"/#/{view}")
         shown = page.locator(f"[data-view={'memory' if '/' in view else view}]")

@@ -62,9 +62,9 @@ def fill(mem, word):
     mem.set_settings(time_zone="Asia/Tokyo")
     mem.save(f"Tom works at Acme with Katherine {word.title()} in Porto", kind="episode")
     mem.save(f"Maya wrote to Katharine {word.title()} in Berlin", kind="episode")
-    mem.write_file(f"memory/{word}.md", f"Notes on the {word}")
-    mem.set_working_memory(topic=word)
-    found["context"] = mem.context_upload(f"All about {word}".encode(), name=f"{word}.txt").id
+    mem.write_note(f"memory/{word}.md", f"Notes on the {word}")
+    mem.update_scratchpad(topic=word)
+    found["context"] = mem.upload_document(f"All about {word}".encode(), name=f"{word}.txt").id
     mem.index()
     found["merge"] = mem.merge_entities("Porto", "Berlin").id
     found["entity"] = mem.related_entities("Lisbon").entity.id
@@ -95,10 +95,10 @@ def calls(ids, linked):
         "list_entities": Call("GET", "/v1/entities"),
         "related_entities": Call("GET", f"/v1/entities/related?name_or_id={ids['entity']}"),
         "entity_merges": Call("GET", "/v1/entity-merges"),
-        "context_list": Call("GET", "/v1/context"),
-        "list_files": Call("GET", "/v1/files"),
-        "read_file": Call("GET", f"/v1/files/memory/{word}.md"),
-        "working_memory": Call("GET", "/v1/scratchpad"),
+        "list_documents": Call("GET", "/v1/documents"),
+        "list_notes": Call("GET", "/v1/notes"),
+        "read_note": Call("GET", f"/v1/notes/memory/{word}.md"),
+        "read_scratchpad": Call("GET", "/v1/scratchpad"),
         "export": Call("GET", "/v1/export"),
         "revert_entity_merge": Call("DELETE", f"/v1/entity-merges/{ids['merge']}"),
         "merge_entities": Call("POST", "/v1/entity-merges", merge),
@@ -110,15 +110,15 @@ def calls(ids, linked):
         "update": Call("PATCH", memory, {"content": "Maya keeps nothing"}),
         "delete_memory": Call("DELETE", memory),
         "delete_session": Call("DELETE", f"/v1/messages?session_id={word}"),
-        "context_remove": Call("DELETE", f"/v1/context/{ids['context']}"),
-        "delete_file": Call("DELETE", f"/v1/files/memory/{word}.md"),
+        "remove_document": Call("DELETE", f"/v1/documents/{ids['context']}"),
+        "delete_note": Call("DELETE", f"/v1/notes/memory/{word}.md"),
         "save": Call("POST", "/v1/memories", {"content": "Likes tea"}),
         "save_many": Call("POST", "/v1/memories/batch", {"memories": [{"content": "Has a cat"}]}),
         "add_messages": Call("POST", "/v1/messages", turns),
-        "context_add": Call("POST", "/v1/context", {"path": str(linked)}),
-        "context_upload": Call("POST", "/v1/context/uploads?name=a.txt", content=b"An upload"),
-        "write_file": Call("PUT", "/v1/files/MEMORY.md", {"text": "A note"}),
-        "set_working_memory": Call("PATCH", "/v1/scratchpad", {"topic": "tea"}),
+        "add_document": Call("POST", "/v1/documents", {"path": str(linked)}),
+        "upload_document": Call("POST", "/v1/documents/uploads?name=a.txt", content=b"An upload"),
+        "write_note": Call("PUT", "/v1/notes/MEMORY.md", {"text": "A note"}),
+        "update_scratchpad": Call("PATCH", "/v1/scratchpad", {"topic": "tea"}),
         "set_settings": Call("PATCH", "/v1/settings", {"time_zone": "Europe/Lisbon"}),
         "restore": Call("POST", "/v1/restore", content=reviewed_archive()),
         "index": Call("POST", "/v1/index", {"rebuild": True}),

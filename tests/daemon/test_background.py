@@ -12,7 +12,7 @@ from uuid import uuid4
 import pytest
 
 from ownmem.daemon.background import Background, Status
-from ownmem.documents import syncing, walking
+from ownmem.documents import folder_walk, sync
 from ownmem.errors import ProviderError
 from tests.support.daemons import eventually
 
@@ -35,7 +35,7 @@ def started(engine):
 def docs(tmp_path, mem):
     folder = tmp_path / "disk" / "docs"
     write(folder / "a.md", "The boiler is in the cellar.")
-    mem.context_add(folder)
+    mem.add_document(folder)
     return folder
 
 
@@ -50,7 +50,7 @@ def syncs(monkeypatch):
             seen.append(scope.owner.id)
             return real(scope, *args, **options)
 
-        monkeypatch.setattr(syncing, name, spy)
+        monkeypatch.setattr(sync, name, spy)
     return seen
 
 
@@ -148,7 +148,7 @@ def test_a_folder_replaced_whole_is_still_watched(started, mem, docs, remove):
 def test_a_linked_file_follows_saves_by_rename(started, mem, tmp_path):
     write(tmp_path / "plan.md", "First.")
     background = started(poll=NEVER)
-    mem.context_add(tmp_path / "plan.md")
+    mem.add_document(tmp_path / "plan.md")
     background.changed(mem.owner_id)
     for text in ("Second.", "Third.", "Fourth."):
         write(tmp_path / "draft", text)
@@ -164,12 +164,12 @@ def test_changes_made_while_the_daemon_was_down(started, mem, docs):
 
 
 def test_a_shared_folder_reaches_those_who_link_it(started, mem, other, docs):
-    link = other.context_add(docs)
+    link = other.add_document(docs)
     background = started()
     write(docs / "a.md", "For both.")
     holds(mem, "For both.")
     holds(other, "For both.")
-    other.context_remove(link.id)
+    other.remove_document(link.id)
     background.changed(other.owner_id)
     watching(background, mem, docs)
     holds(other)
@@ -179,12 +179,12 @@ def test_the_workspace_is_watched_and_its_database_is_not(opened, folder, syncs)
     engine = opened(folder)
     ann, bob = engine.for_user("ann"), engine.for_user("bob")
     for mem in (ann, bob):
-        mem.write_file("memory/a.md", "A note.")
+        mem.write_note("memory/a.md", "A note.")
     with Background(engine, debounce=0.02, rescan=NEVER) as background:
         watching(background, bob, folder / "users/bob/memory")
         watching(background, ann, folder / "users/ann/memory")
         syncs.clear()
-        bob.set_working_memory(task="rest")
+        bob.update_scratchpad(task="rest")
         bob.save("likes tea")
         write(folder / "users/ann/MEMORY.md", "By hand.")
         write(folder / "users/ann/memory/trips/rome.md", "Rome in May.")
@@ -214,9 +214,9 @@ def test_an_unmounted_folder_is_reported_and_kept(started, mem, docs):
 def test_a_broken_folder_stalls_nobody_else(
     started, mem, other, docs, tmp_path, monkeypatch, caplog, fault
 ):
-    broken, mended, walk = tmp_path / "broken", threading.Event(), walking.walk
+    broken, mended, walk = tmp_path / "broken", threading.Event(), folder_walk.walk
     write(broken / "x.md", "Old.")
-    other.context_add(broken)
+    other.add_document(broken)
     write(broken / "x.md", "New.")
 
     def faulty(path, *args):
@@ -227,7 +227,7 @@ def test_a_broken_folder_stalls_nobody_else(
                 raise KeyError(path) if fault == "raises" else PermissionError(13, "Denied")
         return walk(path, *args)
 
-    monkeypatch.setattr(walking, "walk", faulty)
+    monkeypatch.setattr(folder_walk, "walk", faulty)
     caplog.set_level(logging.DEBUG)
     background = started(rescan=0.1)
     for text in ("One.", "Two."):
@@ -256,7 +256,7 @@ def test_rescans_stand_in_when_the_system_refuses_to_watch(started, mem, docs, m
     def refuse(*_args, **_options):
         raise OSError(24, "Too many open files")
 
-    monkeypatch.setattr("ownmem.daemon.background.watching.RustNotify", refuse)
+    monkeypatch.setattr("ownmem.daemon.background.watcher.RustNotify", refuse)
     started(rescan=0.1)
     for text in ("One.", "Two."):
         write(docs / "a.md", text)
@@ -291,7 +291,7 @@ def test_owners_come_and_go_through_another_engine(started, engine, opened, loca
     background = started()
     late = opened(location).for_user("late")
     write(tmp_path / "late/a.md", "First.")
-    late.context_add(tmp_path / "late")
+    late.add_document(tmp_path / "late")
     background.changed(uuid4())
     eventually(lambda: background.status().owners == 1 and not background.status().waiting)
     background.changed(late.owner_id)  # its link may have come just after the first visit
@@ -335,7 +335,7 @@ def test_500_owners_share_a_few_inotify_instances(started, engine, tmp_path):
     everyone = [engine.for_user(f"user_{number}") for number in range(500)]
     for number, mem in enumerate(everyone):
         (tmp_path / str(number)).mkdir()
-        mem.context_add(tmp_path / str(number))
+        mem.add_document(tmp_path / str(number))
     before = inotify_instances()
     background = started(poll=3)
     eventually(lambda: not background.status().waiting, seconds=120)

@@ -2,8 +2,8 @@ import threading
 
 import pytest
 
-from ownmem.daemon.background.people import Retry
-from ownmem.daemon.background.reconciling import run_if_due
+from ownmem.daemon.background.follower import Retry
+from ownmem.daemon.background.schedule import run_if_due
 from ownmem.daemon.background.threads import InterruptedWorkError
 
 

@@ -82,7 +82,7 @@ def test_every_handle_method_has_a_route(daemon):
 def test_no_route_shows_or_changes_another_person(engine, http, linked):
     theirs = fill(engine.for_user("kim"), "zebrafish")
     before = everything(http, user("kim"), theirs, linked)
-    for name in ("get", "recall", "brief", "profile", "read_file"):
+    for name in ("get", "recall", "brief", "profile", "read_note"):
         assert "zebrafish" in before[name], name
 
     for headers, mem in ((user("Kim"), engine.for_user("Kim")), ([], engine.default_owner())):

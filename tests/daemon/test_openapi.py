@@ -19,7 +19,7 @@ SEED = int(os.environ.get("FUZZ_SEED", "0"))
 
 def confine(case, linked):
     """These routes read any path on this machine, so they never get a generated one."""
-    if case.operation.path == "/v1/context" or "/import/" in case.operation.path:
+    if case.operation.path == "/v1/documents" or "/import/" in case.operation.path:
         others = case.body if isinstance(case.body, dict) else {}
         case.body, case.media_type = {**others, "path": str(linked)}, "application/json"
 

@@ -60,7 +60,7 @@ def test_web_pages_are_kept_out(daemon, engine, http):
 def test_bodies_are_limited(daemon, engine, http):
     head = "POST /v1/memories HTTP/1.1\r\nHost: localhost\r\nContent-Length: {}\r\n\r\n"
     assert raw_status(daemon, head.format(limits.BODY_BYTES + 1)) == 413  # before any is sent
-    for url in ("/v1/memories", "/v1/context/uploads?name=a.txt", "/v1/engine/reembed"):
+    for url in ("/v1/memories", "/v1/documents/uploads?name=a.txt", "/v1/engine/reembed"):
         chunks = (b" " * (limits.BODY_BYTES // 32) for _ in range(33))
         assert failure(http.post(url, content=chunks, headers=JSON)) == (413, "invalid_input")
     with pytest.raises(ownmem.InvalidInputError, match="at most"):
@@ -108,11 +108,11 @@ def test_mistakes_are_explained(http):
         (http.post("/v1/memories", content='{"content": ', headers=JSON), "not valid JSON"),
         (http.post("/v1/memories", json={"content": "Tea", "knid": "fact"}), "knid"),
         (http.post("/v1/memories", json={"content": "Tea", "at": "today"}), "time zone"),
-        (http.post("/v1/context", json={"path": "notes"}), "absolute"),
-        (http.post("/v1/context/uploads?name=a.txt", files={"file": b"Tea"}), "not as a form"),
+        (http.post("/v1/documents", json={"path": "notes"}), "absolute"),
+        (http.post("/v1/documents/uploads?name=a.txt", files={"file": b"Tea"}), "not as a form"),
         (http.delete("/v1/messages?session_id=a&session_id=b"), "twice"),
         (http.get("/v1/memories?kind=fact"), "kinds"),
-        (http.get("/v1/files/memory/%2E%2E/%2E%2E/lee/MEMORY.md"), "memory/"),
+        (http.get("/v1/notes/memory/%2E%2E/%2E%2E/lee/MEMORY.md"), "memory/"),
     ):
         assert answer.is_client_error
         assert answer.json()["error"] == "invalid_input"
@@ -172,5 +172,7 @@ def test_long_runs_do_not_hold_up_an_upload(http, monkeypatch):
             running.enter_context(
                 http.stream("POST", "/v1/index", headers={"Accept": PROGRESS_TYPE})
             )
-        answer = http.post("/v1/context/uploads?name=plan.md", content=b"Ship in May.", timeout=20)
+        answer = http.post(
+            "/v1/documents/uploads?name=plan.md", content=b"Ship in May.", timeout=20
+        )
         assert answer.status_code == 200

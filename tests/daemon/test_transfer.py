@@ -15,7 +15,7 @@ def test_only_restore_has_the_archives_limit(engine, daemon, http, monkeypatch, 
 
     monkeypatch.setattr(limits, "BODY_BYTES", 100)
     assert http.post("/v1/restore", content=archive, headers=user("lee")).json()["memories"] == 1
-    assert failure(http.post("/v1/context/uploads?name=a.txt", content=archive))[0] == 413
+    assert failure(http.post("/v1/documents/uploads?name=a.txt", content=archive))[0] == 413
     with path.open("rb") as file:
         assert Client(daemon.settings, None).call("POST", "/v1/restore", file)["memories"] == 1
 

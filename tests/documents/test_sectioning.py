@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from ownmem import limits
 from ownmem.corpus.chunking import CHUNK_TOKENS, estimate_tokens
 from ownmem.documents.formats import passages
-from ownmem.documents.sectioning import cut, storable
+from ownmem.documents.outline import cut, storable
 
 FRAGMENTS = [
     *("# A\n", "### B\n", "#\n", "===\n", "---\n", "```\n", "- ", "> ", "key: value", "\n", "\n\n"),

@@ -71,12 +71,12 @@ def writes(engine):
     return {
         "save": lambda mem: mem.save("Keeps bees on the roof"),
         "update": lambda mem: mem.update(mem.memories().items[0].id, "Has a parrot"),
-        "new note": lambda mem: mem.write_file("memory/new/roses.md", "Prune in February."),
-        "changed note": lambda mem: mem.write_file("memory/birds.md", "Maya drew a wren."),
-        "deleted note": lambda mem: mem.delete_file("memory/birds.md"),
-        "changed upload": lambda mem: mem.context_upload(b"Wrens nest low.", name="nests.txt"),
-        "deleted upload": lambda mem: mem.context_remove(mem.context_list()[0].id),
-        "scratchpad": lambda mem: mem.set_working_memory(task="buy seed " * 2000),
+        "new note": lambda mem: mem.write_note("memory/new/roses.md", "Prune in February."),
+        "changed note": lambda mem: mem.write_note("memory/birds.md", "Maya drew a wren."),
+        "deleted note": lambda mem: mem.delete_note("memory/birds.md"),
+        "changed upload": lambda mem: mem.upload_document(b"Wrens nest low.", name="nests.txt"),
+        "deleted upload": lambda mem: mem.remove_document(mem.list_documents()[0].id),
+        "scratchpad": lambda mem: mem.update_scratchpad(task="buy seed " * 2000),
         "restore": lambda mem: mem.restore(io.BytesIO(archive.getvalue())),
     }
 

@@ -54,9 +54,9 @@ class Save(Operation):
             partial(mem.save, "Lives in Oslo"),
             partial(mem.save_many, ["Lives in Rome", "Keeps bees", "Plays the oboe"]),
             partial(mem.add_messages, [{"role": "user", "content": "The ferry leaves at nine"}]),
-            partial(mem.write_file, "memory/a/roses.md", "Prune them in February."),
-            partial(mem.context_upload, b"No pets are allowed.", name="lease.txt"),
-            partial(mem.set_working_memory, task="order frames"),
+            partial(mem.write_note, "memory/a/roses.md", "Prune them in February."),
+            partial(mem.upload_document, b"No pets are allowed.", name="lease.txt"),
+            partial(mem.update_scratchpad, task="order frames"),
         ]
 
 
@@ -66,9 +66,9 @@ class Update(Operation):
         return [
             partial(mem.update, first.id, "Has a parrot"),
             partial(mem.update, second.id, "Tom saw a heron in Porto"),
-            partial(mem.write_file, "memory/birds.md", "# Birds\n\nMaya drew a wren.\n"),
+            partial(mem.write_note, "memory/birds.md", "# Birds\n\nMaya drew a wren.\n"),
             partial(mem.update, first.id, "Has two parrots"),
-            partial(mem.set_working_memory, task="buy seed"),
+            partial(mem.update_scratchpad, task="buy seed"),
         ]
 
 

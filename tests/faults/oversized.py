@@ -66,7 +66,7 @@ class Inputs:
         return partial(getattr(self.mem, method), *arguments, **options)
 
     def upload(self, name, data):
-        return self.call("context_upload", data, name=name)
+        return self.call("upload_document", data, name=name)
 
     def file(self, size=0, text=""):
         with (path := self.folder / "input.txt").open("w") as stream:
@@ -83,7 +83,7 @@ class Inputs:
         (folder := self.folder / "crowded").mkdir()
         for number in range(limits.FOLDER_FILES + 1):
             (folder / f"{number}.md").touch()
-        return self.call("context_add", folder)
+        return self.call("add_document", folder)
 
     def slow_pdf(self):
         limits.PDF_SECONDS = 0.2  # the real limit would take two minutes to reach
@@ -125,9 +125,9 @@ CASES = {
         "save", "a", metadata={"a": "x" * (past("METADATA_BYTES") - 9)}
     ),
     "METADATA_BYTES, doubling": lambda i: i.call("save", "a", metadata={"a": doubling(30)}),
-    "SCRATCHPAD_BYTES": lambda i: i.call("set_working_memory", a=text("SCRATCHPAD_BYTES")),
+    "SCRATCHPAD_BYTES": lambda i: i.call("update_scratchpad", a=text("SCRATCHPAD_BYTES")),
     "JSON_DEPTH": lambda i: i.call("save", "a", metadata={"a": nested(limits.JSON_DEPTH)}),
-    "JSON_DEPTH, scratchpad": lambda i: i.call("set_working_memory", a=nested(5_000)),
+    "JSON_DEPTH, scratchpad": lambda i: i.call("update_scratchpad", a=nested(5_000)),
     "JSON_DEPTH, filter": lambda i: i.call("recall", "a", where={"a": nested(5_000)}),
     "JSON_DEPTH, archive": (lambda i: i.archive({"memories.jsonl": DEEP}), "recursion"),
     "JSON_DEPTH, import": (lambda i: partial(i.engine.connectors.mem0, i.file(text=DEEP)), "nests"),
@@ -145,7 +145,7 @@ CASES = {
     "ARCHIVE_FILE_BYTES": lambda i: i.archive({"files/MEMORY.md": text("ARCHIVE_FILE_BYTES")}),
     "DIMENSIONS": (lambda i: i.archive(dimensions=past("DIMENSIONS")), "damaged"),
     "DOCUMENT_BYTES": lambda i: i.upload("a.txt", bytes(past("DOCUMENT_BYTES"))),
-    "DOCUMENT_BYTES, linked": lambda i: i.call("context_add", i.file(8 * MEMORY_BYTES)),
+    "DOCUMENT_BYTES, linked": lambda i: i.call("add_document", i.file(8 * MEMORY_BYTES)),
     "DOCUMENT_CHARS": lambda i: i.upload("a.txt", text("DOCUMENT_CHARS").encode()),
     "DOCUMENT_PASSAGES": lambda i: i.upload("a.html", b"<h1>a</h1>b" * past("DOCUMENT_PASSAGES")),
     "DOCUMENT_LINES": lambda i: i.upload("a.md", b"a\n" * past("DOCUMENT_LINES")),
@@ -158,7 +158,7 @@ CASES = {
     "PDF_PAGES": lambda i: i.upload("a.pdf", pdf([b""] * past("PDF_PAGES"))),
     "PDF_SECONDS": (Inputs.slow_pdf, "seconds"),
     "PDF_PAGE_BYTES": lambda i: i.upload("a.pdf", pdf([b" " * past("PDF_PAGE_BYTES")])),
-    "NOTE_BYTES": lambda i: i.call("write_file", "MEMORY.md", text("NOTE_BYTES")),
+    "NOTE_BYTES": lambda i: i.call("write_note", "MEMORY.md", text("NOTE_BYTES")),
     "FOLDER_FILES": Inputs.crowded_folder,
     "RECONCILE_INTERVAL_HOURS": (
         lambda i: partial(
@@ -173,7 +173,7 @@ CASES = {
     "SHORTEST_IDENTITY_KEY": lambda i: partial(
         ownmem.open, i.folder, identity_key="k" * (limits.SHORTEST_IDENTITY_KEY - 1)
     ),
-    "PATH_CHARS": lambda i: i.call("write_file", f"memory/{text('PATH_CHARS')}.md", "a"),
+    "PATH_CHARS": lambda i: i.call("write_note", f"memory/{text('PATH_CHARS')}.md", "a"),
 }
 
 

@@ -25,9 +25,9 @@ class QuickEmbedder:
 
 def fill(mem, word=SECRET):
     mem.save_many([f"Ana feeds the {word} at Acme", f"Tom saw a {word} in Porto", f"Has a {word}"])
-    mem.write_file("memory/birds.md", f"# Birds\n\nMaya drew the {word} in Lisbon.\n")
-    mem.context_upload(f"The {word} nests in Guatemala.".encode(), name="nests.txt")
-    mem.set_working_memory(task=f"ring the {word}")
+    mem.write_note("memory/birds.md", f"# Birds\n\nMaya drew the {word} in Lisbon.\n")
+    mem.upload_document(f"The {word} nests in Guatemala.".encode(), name="nests.txt")
+    mem.update_scratchpad(task=f"ring the {word}")
 
 
 def kept(mem):
@@ -35,9 +35,9 @@ def kept(mem):
     memories = mem.memories(limit=1000).items
     return {
         "memories": [[version.content for version in mem.history(m.id)] for m in memories],
-        "uploads": [(c.path, c.state, c.passages) for c in mem.context_list()],
-        "notes": {path: mem.read_file(path) for path in mem.list_files()},
-        "scratchpad": mem.working_memory() | {"updated_at": None},
+        "uploads": [(c.path, c.state, c.passages) for c in mem.list_documents()],
+        "notes": {path: mem.read_note(path) for path in mem.list_notes()},
+        "scratchpad": mem.read_scratchpad() | {"updated_at": None},
     }
 
 

@@ -18,9 +18,9 @@ ERASES = 12
 WRITES = [
     lambda mem, mark: mem.save(f"Ana works at {mark} in Porto"),
     lambda mem, mark: mem.add_messages([{"role": "user", "content": f"I met Tom at {mark}"}]),
-    lambda mem, mark: mem.write_file(f"memory/{mark}.md", f"Maya works at {mark}."),
-    lambda mem, mark: mem.context_upload(f"Lee works at {mark}.".encode(), name=f"{mark}.txt"),
-    lambda mem, mark: mem.set_working_memory(**{mark: 1}),
+    lambda mem, mark: mem.write_note(f"memory/{mark}.md", f"Maya works at {mark}."),
+    lambda mem, mark: mem.upload_document(f"Lee works at {mark}.".encode(), name=f"{mark}.txt"),
+    lambda mem, mark: mem.update_scratchpad(**{mark: 1}),
 ]
 
 

@@ -3,7 +3,7 @@ from contextlib import contextmanager
 import pytest
 
 from ownmem import ErasedError, InvalidInputError, NotFoundError
-from ownmem.transfer import copies, exporting, restoring
+from ownmem.transfer import copies, export
 from tests.identity.cast import (
     DEVICE,
     EMAIL,
@@ -135,7 +135,8 @@ def test_approval_and_undo_resume_after_a_kill(engine, ids, location, when):
         ("undo", "copies.remove", "undoing", []),
     ):
         code = f"""
-            from ownmem.transfer import copies, restoring
+            from ownmem.transfer import copies
+            from ownmem.transfer import restore
             def paused(*a, real={step}, **k): {when}
             {step} = paused
             open_engine(location).identities.{call}("{review}")
@@ -159,7 +160,7 @@ def test_an_erase_during_approval_leaves_nobody(engine, ids, monkeypatch, which,
 
 def test_an_erase_between_the_export_and_the_copy_leaves_nobody(engine, ids, monkeypatch):
     person, _, review = pair(engine)
-    real = exporting.archived
+    real = export.archived
 
     @contextmanager
     def then_erase(scope):
@@ -167,7 +168,7 @@ def test_an_erase_between_the_export_and_the_copy_leaves_nobody(engine, ids, mon
             person.erase()
             yield archived
 
-    monkeypatch.setattr(exporting, "archived", then_erase)
+    monkeypatch.setattr(export, "archived", then_erase)
     with pytest.raises(ErasedError):
         ids.approve(review)
     assert engine.owners() == []

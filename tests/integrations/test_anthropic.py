@@ -105,8 +105,8 @@ def test_every_command_through_the_tool_runner(mem, runner):
     for result, (_, expected) in zip(results, script, strict=True):
         assert expected in result["content"]
     assert [bool(result.get("is_error")) for result in results] == [False] * 8 + [True] * 2
-    assert mem.list_files() == ["MEMORY.md", "memory/home/pets.md"]
-    assert mem.read_file("memory/home/pets.md") == "# Pets\nHas a dog\n"
+    assert mem.list_notes() == ["MEMORY.md", "memory/home/pets.md"]
+    assert mem.read_note("memory/home/pets.md") == "# Pets\nHas a dog\n"
     assert ["Has a dog" in hit.content for hit in mem.recall("dog")] == [True]
 
 
@@ -143,10 +143,10 @@ def test_directories_are_listed_moved_and_deleted(tool, mem):
 
 def test_the_main_note_is_shared_whatever_its_line_ends(tool, mem):
     main = "/memories/MEMORY.md"
-    mem.write_file("MEMORY.md", "one\r\ntwo\r\n")
+    mem.write_note("MEMORY.md", "one\r\ntwo\r\n")
     run(tool, "str_replace", main, old_str="one\ntwo", new_str="one\nthree")
     run(tool, "insert", main, insert_line=1, insert_text="two")
-    assert mem.read_file("MEMORY.md") == "one\ntwo\nthree\n"
+    assert mem.read_note("MEMORY.md") == "one\ntwo\nthree\n"
     run(tool, "rename", old_path=main, new_path=PETS)
     assert listed(tool) == [PETS]
     run(tool, "create", main, file_text="again")
@@ -179,11 +179,11 @@ def test_mistakes_are_explained_and_change_nothing(tool, mem):
         with pytest.raises(ToolError, match=message):
             run(tool, command, path, **fields)
     assert listed(tool) == [PETS]
-    assert mem.read_file("memory/pets.md") == "cat\ndog\ncat\n"
+    assert mem.read_note("memory/pets.md") == "cat\ndog\ncat\n"
 
 
 def test_no_path_leaves_the_workspace(tool, mem, other):
-    other.write_file("MEMORY.md", "Theirs")
+    other.write_note("MEMORY.md", "Theirs")
     run(tool, "create", PETS, file_text="Mine")
     for path in (
         "/memories/../../second_user/MEMORY.md",
@@ -206,8 +206,8 @@ def test_no_path_leaves_the_workspace(tool, mem, other):
         ]:
             with pytest.raises(ToolError):
                 run(tool, command, **fields)
-    assert mem.list_files() == ["MEMORY.md", "memory/pets.md"]
-    assert other.read_file("MEMORY.md") == "Theirs"
+    assert mem.list_notes() == ["MEMORY.md", "memory/pets.md"]
+    assert other.read_note("MEMORY.md") == "Theirs"
 
 
 def test_concurrent_edits_all_land(tool, mem):
@@ -215,7 +215,7 @@ def test_concurrent_edits_all_land(tool, mem):
     lines = [f"pet {n}" for n in range(8)]
     with ThreadPoolExecutor(8) as pool:
         list(pool.map(lambda x: run(tool, "insert", PETS, insert_line=0, insert_text=x), lines))
-    assert sorted(mem.read_file("memory/pets.md").splitlines()) == lines
+    assert sorted(mem.read_note("memory/pets.md").splitlines()) == lines
 
 
 def test_people_are_apart_and_erase_clears_the_files(tool, mem, other, engine):

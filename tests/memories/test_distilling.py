@@ -8,7 +8,7 @@ import pytest
 
 import ownmem
 from ownmem.client import settings
-from ownmem.daemon.opening import open_engine
+from ownmem.daemon.startup import open_engine
 from ownmem.upkeep import lease
 from tests.support.openai_server import OpenAIServer
 

@@ -160,7 +160,7 @@ def test_rewordings_take_one_place(mem):
 def test_documents_do_not_drown_the_person(mem):
     for n in range(12):
         text = f"# What we know about you, part {n}\n\nLearn what our site knows about you."
-        mem.context_upload(text.encode(), name=f"help-{n}.md")
+        mem.upload_document(text.encode(), name=f"help-{n}.md")
     say(mem, *SAID.values())
     assert {hit.content for hit in mem.recall("what do you know about me?", limit=8)} == {
         *SAID.values()

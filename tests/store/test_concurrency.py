@@ -17,7 +17,7 @@ def test_processes_race_on_a_new_store_new_owners_and_duplicates(location, opene
             wait()
             saved = mem.save("likes tea")
             mem.save(f"process {os.getpid()} was here")
-            mem.set_working_memory(**{f"field_{os.getpid()}": 1})
+            mem.update_scratchpad(**{f"field_{os.getpid()}": 1})
             say([saved.outcome, saved.id])
     """
     with children(3, code, location) as racers:
@@ -31,7 +31,7 @@ def test_processes_race_on_a_new_store_new_owners_and_duplicates(location, opene
     assert len(engine.owners()) == 5
     for mem in map(engine.for_user, range(5)):
         assert len(mem.memories().items) == 4
-        assert sum(key.startswith("field_") for key in mem.working_memory()) == 3
+        assert sum(key.startswith("field_") for key in mem.read_scratchpad()) == 3
 
 
 def test_acknowledged_saves_survive_a_kill_and_batches_stay_whole(location, opened):
@@ -76,9 +76,9 @@ def test_erases_racing_with_other_engines_fail_nobody_in_any_other_way(location,
             with suppress(ErasedError):
                 mem.save(f"note {n}")
             with suppress(ErasedError):
-                mem.set_working_memory(step=n)
+                mem.update_scratchpad(step=n)
             mem.recall("note")
-            mem.working_memory()
+            mem.read_scratchpad()
             if n % 3 == 2:
                 mem.erase()
 

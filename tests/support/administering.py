@@ -51,13 +51,13 @@ def transaction(mem, access="write"):
 def fill(*people):
     for mem in people:
         mem.save("keeps bees on the roof", metadata={"topic": "hobbies"})
-        mem.set_working_memory(task="order frames")
+        mem.update_scratchpad(task="order frames")
 
 
 def fill_every_table(*people):
     fill(*people)
     for mem in people:
-        mem.context_upload(b"Ana works at Acme, which uses Postgres and PostgreSQL.", name="a.txt")
+        mem.upload_document(b"Ana works at Acme, which uses Postgres and PostgreSQL.", name="a.txt")
         *_, moved = mem.save_many(["Lives in Oslo", "Lives in Rome"])
         mem.resolve_conflict(moved.conflict_id, "keep_both")
         mem.add_messages([{"role": "user", "content": "The ferry leaves at nine"}])

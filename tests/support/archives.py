@@ -5,7 +5,7 @@ import tempfile
 from functools import cache
 
 from ownmem.handle import scope_of
-from ownmem.transfer import restoring
+from ownmem.transfer import restore
 from tests.support.engines import Clock, open_engine
 
 REVIEW = "0b1f6c52-8d3e-4a77-9c10-5e2d7f4a8b93"
@@ -23,6 +23,6 @@ def reviewed_archive():
     with tempfile.TemporaryDirectory() as folder, open_engine(folder, clock=Clock()) as engine:
         visitor, person = engine.for_user("visitor"), engine.for_user("person")
         visitor.save("Maya swims in Porto on Sundays")
-        visitor.write_file("memory/pool.md", "# Pool\nTom swims at the Acme pool.\n")
-        restoring.restore(scope_of(person), io.BytesIO(exported(visitor)), review=REVIEW)
+        visitor.write_note("memory/pool.md", "# Pool\nTom swims at the Acme pool.\n")
+        restore.restore(scope_of(person), io.BytesIO(exported(visitor)), review=REVIEW)
         return exported(person)

@@ -27,11 +27,11 @@ def fill(mem, clock):
     mem.save_many(["Tom is allergic to nuts", "Tom is not allergic to nuts"])
     turn = {"role": "user", "name": "Ines", "id": "1", "content": "The ferry leaves at nine"}
     mem.add_messages([turn], session_id="trip")
-    mem.context_upload(b"Ana works at Acme, which uses Postgres and PostgreSQL.", name="a.txt")
-    mem.write_file("memory/garden.md", "# Roses\n\nPrune them in February.\n")
+    mem.upload_document(b"Ana works at Acme, which uses Postgres and PostgreSQL.", name="a.txt")
+    mem.write_note("memory/garden.md", "# Roses\n\nPrune them in February.\n")
     mem.save("Tom works at Acme with Katherine Lund in Porto", kind="episode")
     mem.save("Maya wrote to Katharine Lund in Berlin", kind="episode")
-    mem.set_working_memory(task="order frames")
+    mem.update_scratchpad(task="order frames")
     mem.index()
     restore(mem, reviewed_archive())
     parts = replace(mem._scope.parts, llm=Distiller())
@@ -51,9 +51,9 @@ def seen(mem, *moments):
         "histories": [mem.history(each.id) for each in memories],
         "conflicts": [mem.conflicts(), mem.conflicts(resolved=True), mem.entity_conflicts()],
         "graph": [mem.graph(), mem.entity_merges()],
-        "contexts": mem.context_list(),
-        "notes": {path: mem.read_file(path) for path in mem.list_files()},
-        "scratchpad": mem.working_memory(),
+        "contexts": mem.list_documents(),
+        "notes": {path: mem.read_note(path) for path in mem.list_notes()},
+        "scratchpad": mem.read_scratchpad(),
     }
 
 

@@ -6,7 +6,7 @@ import pytest
 
 from ownmem.errors import ErasedError
 from ownmem.handle import scope_of
-from ownmem.transfer import copies, restoring
+from ownmem.transfer import copies, restore
 from tests.support.archives import exported
 from tests.support.embedders import Interrupted
 from tests.transfer.people import fill, held, restore, seen
@@ -20,10 +20,10 @@ def contents(mem):
 
 def fill_differently(mem):
     mem.save_many(["Lives in Madrid", "Ana lives in Porto"])
-    mem.write_file("memory/garden.md", "# Tulips\n\nPlant them in October.\n")
-    mem.context_upload(b"The lease ends in June.", name="a.txt")
+    mem.write_note("memory/garden.md", "# Tulips\n\nPlant them in October.\n")
+    mem.upload_document(b"The lease ends in June.", name="a.txt")
     mem.add_messages([{"role": "user", "id": "1", "content": "Good morning"}], session_id="trip")
-    mem.set_working_memory(task="pay rent")
+    mem.update_scratchpad(task="pay rent")
     mem.index()
 
 
@@ -44,10 +44,10 @@ def test_what_is_in_the_way_stays_and_the_archives_is_kept_beside_it(mem, other,
     fill(mem, clock)
     fill_differently(other)
     assert len(restore(other, exported(mem)).warnings) == 3
-    assert "Tulips" in other.read_file("memory/garden.md")
-    assert other.working_memory()["task"] == "pay rent"
+    assert "Tulips" in other.read_note("memory/garden.md")
+    assert other.read_scratchpad()["task"] == "pay rent"
     assert "restored-garden" in str(other.recall("prune roses", kinds=["context"])[0].source)
-    assert len(other.context_list()) == 2
+    assert len(other.list_documents()) == 2
 
 
 def test_a_person_restored_onto_themselves_is_unchanged(mem, clock):
@@ -98,13 +98,13 @@ def test_opposite_decisions_do_not_retire_both_sides(mem, other):
 def test_a_restored_link_is_not_read_until_it_is_added(mem, other, tmp_path):
     (linked := tmp_path / "linked").mkdir()
     (linked / "plan.md").write_text("Ship in May.")
-    link = mem.context_add(linked)
+    link = mem.add_document(linked)
     restore(other, exported(mem))
     (linked / "plan.md").write_text("Ship in June, at the latest.")
     other.index(rebuild=True)
-    assert [each.state for each in other.context_list()] == ["detached"]
+    assert [each.state for each in other.list_documents()] == ["detached"]
     assert [hit.content for hit in other.recall("ship")] == ["Ship in May."]
-    added = other.context_add(linked)
+    added = other.add_document(linked)
     assert (added.id, added.state) == (link.id, "ok")
     assert [hit.content for hit in other.recall("ship")] == ["Ship in June, at the latest."]
 
@@ -131,7 +131,7 @@ def test_an_erase_while_the_archive_is_read_wins(engine, mem, other):
 
 
 def copy(source, target):
-    restoring.restore(scope_of(target), io.BytesIO(exported(source)), review=REVIEW)
+    restore.restore(scope_of(target), io.BytesIO(exported(source)), review=REVIEW)
 
 
 def test_removing_a_copy_leaves_the_person_as_they_were(mem, other, clock):
@@ -148,18 +148,18 @@ def test_removing_a_copy_leaves_the_person_as_they_were(mem, other, clock):
 def test_removing_a_copy_leaves_later_writes(mem, other):
     edited, *_ = mem.save_many(["Drinks tea", "Owns a kayak", "Plays the oboe"])
     for name in ("kept", "gone"):
-        mem.write_file(f"memory/{name}.md", "The visitor's note")
-    mem.set_working_memory(kept=1, gone=2)
+        mem.write_note(f"memory/{name}.md", "The visitor's note")
+    mem.update_scratchpad(kept=1, gone=2)
     copy(mem, other)
     other.update(edited.id, "Drinks cocoa")
     other.save_many(["Owns a kayak", "Reads at night"])
-    other.write_file("memory/kept.md", "Rewritten")
-    other.set_working_memory(kept=3)
+    other.write_note("memory/kept.md", "Rewritten")
+    other.update_scratchpad(kept=3)
     copies.remove(scope_of(other), REVIEW)
     assert contents(other) == {"Drinks cocoa", "Owns a kayak", "Reads at night"}
     assert [each.content for each in other.history(edited.id)] == ["Drinks cocoa"]
-    assert [path for path in other.list_files() if path != "MEMORY.md"] == ["memory/kept.md"]
-    assert (other.working_memory()["kept"], other.working_memory().get("gone")) == (3, None)
+    assert [path for path in other.list_notes() if path != "MEMORY.md"] == ["memory/kept.md"]
+    assert (other.read_scratchpad()["kept"], other.read_scratchpad().get("gone")) == (3, None)
     mem.erase()
     restore(mem, exported(other))
     assert mem.history(edited.id) == other.history(edited.id)

@@ -17,7 +17,7 @@ def test_an_interrupted_copy_resumes(opened, folder, location, clock, tmp_path):
     fill(everyone(source)[0], clock)
     for number, mem in enumerate(everyone(source)):
         mem.save(f"Has {number} cats")
-        mem.context_add(plan)
+        mem.add_document(plan)
     source.set_reconcile_settings(interval_hours=7)
     source.reconcile()
     before = [held(mem) for mem in everyone(source)]
@@ -35,7 +35,7 @@ def test_an_interrupted_copy_resumes(opened, folder, location, clock, tmp_path):
     assert target.reconcile_settings().interval_hours == 7
     for engine in (source, target):
         assert [held(mem) for mem in everyone(engine)] == before
-    assert everyone(target)[1].context_list()[0].state == "ok"
+    assert everyone(target)[1].list_documents()[0].state == "ok"
 
 
 def test_one_persons_failure_stops_nobody_else(opened, folder, location):

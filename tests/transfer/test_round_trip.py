@@ -150,11 +150,11 @@ def test_whatever_can_be_stored_comes_back(mem, other):
     turns = [{"role": r, "name": r, "id": r, "content": "I met Ana"} for r in (odd, long)]
     mem.add_messages(turns, session_id=long)
     for name in ("C:/D:/a.txt", "Å/ü b.MD", "con.txt", "a" * 500 + ".txt", " .txt.md", "A.txt"):
-        mem.context_upload(f"# {'h' * 900}\n\n{odd}".encode(), name=name)
+        mem.upload_document(f"# {'h' * 900}\n\n{odd}".encode(), name=name)
     for path in ("MEMORY.md", "memory/é/Ü n.MD"):
-        mem.write_file(path, odd)
-    mem.write_file("memory/empty.md", "")
-    mem.set_working_memory(**{odd: numbers})
+        mem.write_note(path, odd)
+    mem.write_note("memory/empty.md", "")
+    mem.update_scratchpad(**{odd: numbers})
     mem.index()
     assert restore(other, exported(mem)).warnings == ()
     assert held(other) == held(mem)
@@ -173,14 +173,14 @@ def test_a_reconcile_run_can_be_undone_after_a_restore(engine, mem, other):
 
 def test_an_archive_that_packs_too_well_is_written_unpacked(mem, other, monkeypatch):
     monkeypatch.setattr(limits, "SPOOL_BYTES", 1000)
-    mem.write_file("MEMORY.md", "Tea" + " " * 900_000)
+    mem.write_note("MEMORY.md", "Tea" + " " * 900_000)
     assert restore(other, exported(mem)).files == 1
     assert held(other) == held(mem)
 
 
 def test_notes_named_by_hand_come_back_under_names_that_any_disk_takes(opened, folder, mem):
     source = opened(folder).for_user("kim")
-    source.write_file("memory/a.md", "Note 0")
+    source.write_note("memory/a.md", "Note 0")
     for number, name in enumerate(("A.md", "b\\..\\c.md", "con.md", "d:e.md"), 1):
         (folder / "users/kim/memory" / name).write_text(f"Note {number}")
     source.index()

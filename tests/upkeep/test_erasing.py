@@ -8,7 +8,7 @@ from tests.support.processes import child
 def test_erase_removes_one_person_reports_counts_and_is_idempotent(engine, mem, other):
     saved = mem.save("has asthma")
     mem.add_messages([{"role": "user", "content": "my inhaler is empty"}], session_id="s")
-    mem.set_working_memory(active_topic="asthma")
+    mem.update_scratchpad(active_topic="asthma")
     other.save("has asthma")
     assert mem.recall("asthma")
     before = other.recall("asthma")
@@ -19,7 +19,7 @@ def test_erase_removes_one_person_reports_counts_and_is_idempotent(engine, mem, 
     assert erased.files > 0
     assert mem.owner_id not in engine._parts.indexes._indexes
     assert mem.recall("asthma") == mem.memories().items == mem.messages("s") == []
-    assert mem.working_memory() == engine.for_user("stranger").working_memory()
+    assert mem.read_scratchpad() == engine.for_user("stranger").read_scratchpad()
     with pytest.raises(NotFoundError):
         mem.get(saved.id)
     again = mem.erase()

@@ -9,8 +9,11 @@ import typer
 
 from ownmem.cli import output
 from ownmem.cli.options import AsJson
-from ownmem.client.http import Client, Json
+from ownmem.cli.person import memory
+from ownmem.client.http import Json
 from ownmem.client.launcher import connect
+from ownmem.client.remote import RemoteMemory
+from ownmem.client.wire import plain
 from ownmem.errors import OwnmemError
 from ownmem.owner import SENTINEL_OWNER, Owner
 
@@ -33,12 +36,12 @@ def settings(
     as_json: AsJson = False,
 ) -> None:
     """Show or change this person's settings."""
-    client = connect(os.environ)
+    mem = memory()
     if time_zone is None:
-        current = client.call("GET", "/v1/settings")
+        current = plain(mem.settings())
     else:
         zone = None if time_zone.strip().lower() == "none" else time_zone.strip()
-        current = client.call("PATCH", "/v1/settings", {"time_zone": zone})
+        current = plain(mem.set_settings(time_zone=zone))
     if as_json:
         output.json(current)
     else:
@@ -57,11 +60,11 @@ def erase(
         _confirm(person)
     # While the question stood, the daemon may have been restarted with another default owner.
     if (owner_id := UUID(person["owner_id"])) != SENTINEL_OWNER:
-        client = Client(client.settings, client.owner or Owner(owner_id))
+        client = client.acting_for(client.owner or Owner(owner_id))
     elif client.call("GET", "/v1/whoami") != person:
         raise OwnmemError("The daemon's default owner has changed. Nothing was erased.")
-    erased = client.call("DELETE", "/v1/account")
-    removed = f"{output.count(erased['rows'], 'row')} and {output.count(erased['files'], 'file')}"
+    erased = RemoteMemory(client).erase()
+    removed = f"{output.count(erased.rows, 'row')} and {output.count(erased.files, 'file')}"
     output.result(erased, as_json, f"Erased {removed} of {_described(person)}.")
 
 

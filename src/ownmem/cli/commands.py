@@ -6,22 +6,22 @@ from typing import Annotated
 
 import typer
 
+from ownmem import released
 from ownmem.cli import output
 
 # Each module of this package has an `app` with these commands. They are listed in this order.
 AREAS = {
-    "saving": ("save", "update", "delete"),
+    "memories": ("save", "update", "delete", "list", "show", "history"),
     "recall": ("recall", "brief"),
     "profile": ("profile",),
-    "browsing": ("list", "show", "history"),
-    "context": ("context",),
+    "documents": ("documents",),
     "conflicts": ("conflicts",),
     "entities": ("entities",),
     "scratchpad": ("scratchpad",),
     "ui": ("ui",),
     "account": ("whoami", "settings", "erase"),
     "transfer": ("export", "restore", "move"),
-    "importing": ("import",),
+    "imports": ("import",),
     "upkeep": ("index", "reembed", "reconcile"),
     "daemon": ("status", "serve", "stop", "mcp"),
 }
@@ -29,6 +29,7 @@ AREAS = {
 
 def run(arguments: Sequence[str]) -> int | None:
     """Run a command line, and return its exit code."""
+    arguments = [*(released.COMMANDS.get(word, word) for word in arguments[:1]), *arguments[1:]]
     command = typer.main.get_command(build(arguments))
     try:
         code: int | None = command.main(arguments or ["--help"], "ownmem", standalone_mode=False)

@@ -1,18 +1,16 @@
 """Memories that disagree, and entities that may be one."""
 
-import os
-from typing import Annotated
+from typing import Annotated, cast
 
 import typer
 
-from ownmem.cli import ids, options, output
+from ownmem.cli import ids, options, output, person
 from ownmem.cli.options import AsJson, Id
-from ownmem.client.http import Client, Json
-from ownmem.client.launcher import connect
+from ownmem.client.http import Json
+from ownmem.client.wire import plain
 from ownmem.errors import InvalidInputError
-from ownmem.records import ACTIONS
-
-_ROUTES = {"memory": "/v1/conflicts", "entity": "/v1/entity-conflicts"}
+from ownmem.handle import OwnerMemory
+from ownmem.records import ACTIONS, Action
 
 app = typer.Typer()
 commands = options.group(app, "conflicts", "Review memories that disagree, and doubtful entities.")
@@ -24,7 +22,7 @@ def list_conflicts(
     as_json: AsJson = False,
 ) -> None:
     """List the open conflicts."""
-    found = _conflicts(connect(os.environ), resolved)
+    found = _conflicts(person.memory(), resolved)
     if as_json:
         output.json(found)
         return
@@ -49,10 +47,9 @@ def resolve(
     """Settle a conflict."""
     if (action := action.lower().replace("-", "_")) not in ACTIONS:
         raise InvalidInputError(f"The action must be one of: {', '.join(ACTIONS)}.")
-    client = connect(os.environ)
-    whole = _whole_id(client, id)
-    body = {"action": action, "content": content}
-    conflict = client.call("POST", f"/v1/conflicts/{whole}/resolve", body)
+    mem = person.memory()
+    whole = _whole_id(mem, id)
+    conflict = mem.resolve_conflict(whole, cast(Action, action), content=content)
     undo = f"ownmem conflicts revert {output.short(whole)}"
     output.result(conflict, as_json, f"Resolved with {action}. To undo it: {undo}")
 
@@ -60,22 +57,23 @@ def resolve(
 @commands.command()
 def revert(id: Id, as_json: AsJson = False) -> None:
     """Undo a resolution, which opens the conflict again."""
-    client = connect(os.environ)
-    whole = _whole_id(client, id)
-    conflict = client.call("POST", f"/v1/conflicts/{whole}/revert")
+    mem = person.memory()
+    whole = _whole_id(mem, id)
+    conflict = mem.revert_conflict(whole)
     output.result(conflict, as_json, f"{output.short(whole)} is open again.")
 
 
-def _conflicts(client: Client, resolved: bool) -> list[Json]:
+def _conflicts(mem: OwnerMemory, resolved: bool) -> list[Json]:
+    lists = {"memory": mem.conflicts, "entity": mem.entity_conflicts}
     return [
-        {**conflict, "type": about}
-        for about, route in _ROUTES.items()
-        for conflict in client.call("GET", route, query={"resolved": resolved})
+        {**plain(conflict), "type": about}
+        for about, listed in lists.items()
+        for conflict in listed(resolved=resolved)
     ]
 
 
-def _whole_id(client: Client, typed: str) -> str:
-    every = _conflicts(client, resolved=False) + _conflicts(client, resolved=True)
+def _whole_id(mem: OwnerMemory, typed: str) -> str:
+    every = _conflicts(mem, resolved=False) + _conflicts(mem, resolved=True)
     return ids.among((conflict["id"] for conflict in every), typed, "conflict")
 
 

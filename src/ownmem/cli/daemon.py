@@ -7,6 +7,7 @@ import typer
 from ownmem.cli import output
 from ownmem.cli.options import AsJson
 from ownmem.client import caller, home, launcher
+from ownmem.client.errors import SettingsError
 from ownmem.client.http import Client, Json
 from ownmem.client.settings import load
 
@@ -19,7 +20,7 @@ app = typer.Typer()
 def status(as_json: AsJson = False) -> None:
     """Show whether the daemon runs, and what fails in it."""
     client = _client()
-    settings = client.settings
+    settings = load(os.environ)
     place = {"home": str(settings.home), "url": settings.url, "log": str(home.log_path(settings))}
     if (health := launcher.find(settings)) is None:
         output.result({"running": False, **place}, as_json, f"No daemon runs for {settings.home}.")
@@ -27,7 +28,7 @@ def status(as_json: AsJson = False) -> None:
     launcher.announce_default_owner(client, health)
     work = client.call("GET", "/v1/engine/status")
     # Only the person's own links come with their paths.
-    links = [link for link in client.call("GET", "/v1/context") if link["state"] != "ok"]
+    links = [link for link in client.invoke("list_documents") if link["state"] != "ok"]
     state = {"running": True, **place, **health, **work, "broken_contexts": links}
     if as_json:
         output.json(state)
@@ -42,17 +43,24 @@ def serve() -> None:
     import logging
 
     from ownmem.daemon import server
-    from ownmem.mcp import http
 
     logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
     logging.getLogger("ownmem").setLevel(logging.INFO)
-    server.serve(client.settings, client.owner, extensions=[http.extension])
+    extensions = []
+    if problem := _mcp_problem():
+        logging.getLogger("ownmem").warning("There is no /mcp. %s", problem)
+    else:
+        from ownmem.mcp import http
+
+        extensions.append(http.extension)
+    server.serve(load(os.environ), client.owner, extensions)
 
 
 @app.command()
 def stop(as_json: AsJson = False) -> None:
     """Stop the daemon, and wait until it is gone."""
-    stopped = launcher.stop(_client().settings)
+    _client()  # it refuses a doubtful owner
+    stopped = launcher.stop(load(os.environ))
     output.result(
         {"stopped": stopped}, as_json, "Stopped." if stopped else "No daemon was running."
     )
@@ -61,15 +69,26 @@ def stop(as_json: AsJson = False) -> None:
 @app.command()
 def mcp() -> None:
     """Serve the memory tools to an MCP client over stdio."""
+    if problem := _mcp_problem():
+        raise SettingsError(problem)
     from ownmem.mcp import stdio
 
     stdio.run(os.environ)
 
 
+def _mcp_problem() -> str | None:
+    """The library installs beside packages that hold the MCP SDK at version 1."""
+    from importlib.metadata import version
+
+    if version("mcp").startswith("1."):
+        return "The tools need mcp 2.4 or later. Install ownmem in an environment of its own."
+    return None
+
+
 def _client() -> Client:
     """One that starts no daemon."""
     owner = caller.from_environment(os.environ)
-    return Client(load(os.environ), owner)
+    return Client.of_home(load(os.environ), owner)
 
 
 def _describe(state: Json) -> None:

@@ -1,16 +1,15 @@
 """The people, places and things that memories name."""
 
-import os
 from contextlib import suppress
 from typing import Annotated
 
 import typer
 
-from ownmem.cli import ids, options, output
+from ownmem.cli import ids, options, output, person
 from ownmem.cli.options import AsJson, Id
-from ownmem.client.http import Client, Json
-from ownmem.client.launcher import connect
 from ownmem.errors import InvalidInputError, NotFoundError
+from ownmem.handle import OwnerMemory
+from ownmem.records.graph import Entity
 
 Name = Annotated[str, typer.Argument(help="A name, or the start of an id.")]
 
@@ -24,56 +23,54 @@ def list_entities(
     as_json: AsJson = False,
 ) -> None:
     """List entities."""
-    found = connect(os.environ).call("GET", "/v1/entities", query={"limit": limit})
+    found = person.memory().list_entities(limit=limit)
     if as_json:
         output.json(found)
         return
-    rows = ((output.short(e["id"]), e["type"], e["mentions"], _spellings(e)) for e in found)
+    rows = ((output.short(e.id), e.type, e.mentions, _spellings(e)) for e in found)
     output.table(("id", "type", "mentions", "name"), rows, "No entities.")
 
 
 @commands.command()
 def related(name: Name, as_json: AsJson = False) -> None:
     """Show an entity's links, and the latest memories that name it."""
-    client = connect(os.environ)
-    query = {"name_or_id": _name_or_id(client, name)}
-    found = client.call("GET", "/v1/entities/related", query=query)
+    mem = person.memory()
+    found = mem.related_entities(_name_or_id(mem, name))
     if as_json:
         output.json(found)
         return
     rows = [
-        *(("relation", f"{r['source']} {r['type']} {r['target']}") for r in found["relations"]),
-        *(("named with", link["target"]) for link in found["co_mentions"]),
-        *((output.short(memory["id"]), output.spoken(memory)) for memory in found["memories"]),
+        *(("relation", f"{r.source} {r.type} {r.target}") for r in found.relations),
+        *(("named with", link.target) for link in found.co_mentions),
+        *((output.short(m.id), output.spoken(m.name or m.role, m.content)) for m in found.memories),
     ]
-    entity = found["entity"]
-    output.fields({entity["type"]: _spellings(entity)})
+    entity = found.entity
+    output.fields({entity.type: _spellings(entity)})
     output.table(("link", "text"), rows, "Nothing is linked to it.")
 
 
 @commands.command()
 def merge(keep: Name, other: Name, as_json: AsJson = False) -> None:
-    """Fold the second entity into the first."""
-    client = connect(os.environ)
-    body = {"keep": _name_or_id(client, keep), "other": _name_or_id(client, other)}
-    done = client.call("POST", "/v1/entity-merges", body)
-    undo = f"ownmem entities revert {output.short(done['id'])}"
-    output.result(done, as_json, f"Merged {done['other']} into {done['keep']}. To undo it: {undo}")
+    """Merge the second entity into the first."""
+    mem = person.memory()
+    done = mem.merge_entities(_name_or_id(mem, keep), _name_or_id(mem, other))
+    undo = f"ownmem entities revert {output.short(done.id)}"
+    output.result(done, as_json, f"Merged {done.other} into {done.keep}. To undo it: {undo}")
 
 
 @commands.command()
 def merges(as_json: AsJson = False) -> None:
     """List the merges, automatic ones included."""
-    found = connect(os.environ).call("GET", "/v1/entity-merges")
+    found = person.memory().entity_merges()
     if as_json:
         output.json(found)
         return
     rows = (
         (
-            output.short(each["id"]),
-            output.local_time(each["merged_at"]),
-            "automatic" if each["automatic"] else "asked for",
-            f"{each['other']} into {each['keep']}",
+            output.short(each.id),
+            output.local_time(each.merged_at),
+            "automatic" if each.automatic else "asked for",
+            f"{each.other} into {each.keep}",
         )
         for each in found
     )
@@ -83,23 +80,23 @@ def merges(as_json: AsJson = False) -> None:
 @commands.command()
 def revert(id: Id, as_json: AsJson = False) -> None:
     """Undo a merge."""
-    client = connect(os.environ)
-    whole = ids.among((each["id"] for each in client.call("GET", "/v1/entity-merges")), id, "merge")
-    client.call("DELETE", f"/v1/entity-merges/{whole}")
+    mem = person.memory()
+    whole = ids.among((each.id for each in mem.entity_merges()), id, "merge")
+    mem.revert_entity_merge(whole)
     output.result({"reverted": whole}, as_json, "They are two entities again.")
 
 
-def _name_or_id(client: Client, typed: str) -> str:
+def _name_or_id(mem: OwnerMemory, typed: str) -> str:
     """A name such as Abba could start an id too. The name wins."""
     if set(typed.lower()) <= set("0123456789abcdef-"):
-        entities = client.call("GET", "/v1/entities")
-        names = {name.lower() for each in entities for name in (each["name"], *each["aliases"])}
+        entities = mem.list_entities()
+        names = {name.lower() for each in entities for name in (each.name, *each.aliases)}
         if typed.lower() not in names:
             with suppress(NotFoundError, InvalidInputError):
-                return ids.among((each["id"] for each in entities), typed, "entity")
+                return ids.among((each.id for each in entities), typed, "entity")
     return typed
 
 
-def _spellings(entity: Json) -> str:
-    aliases = f" (also {', '.join(entity['aliases'])})" if entity["aliases"] else ""
-    return f"{entity['name']}{aliases}"
+def _spellings(entity: Entity) -> str:
+    aliases = f" (also {', '.join(entity.aliases)})" if entity.aliases else ""
+    return f"{entity.name}{aliases}"

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterable
 
-from ownmem.client.http import Client, segment
+from ownmem.client.remote import client_of
 from ownmem.errors import InvalidInputError, NotFoundError
+from ownmem.handle import OwnerMemory
 
 _SHORTEST = 4  # a slip of the hand must not name something to delete
 
 
-def memory(client: Client, typed: str) -> str:
-    """The whole id, ready to go in a URL."""
-    found = client.call("GET", "/v1/ids", query={"prefix": _prefix(typed)})
+def memory(mem: OwnerMemory, typed: str) -> str:
+    found = client_of(mem).call("GET", "/v1/ids", query={"prefix": _prefix(typed)})
     return among(found, typed, "memory")
 
 
@@ -21,7 +21,7 @@ def among(ids: Iterable[str], typed: str, what: str) -> str:
         raise NotFoundError(f"No {what} has that id.")
     if len(found) > 1:
         raise InvalidInputError(f"Several ids start like that: {', '.join(found)}. Type more.")
-    return segment(found[0])
+    return found[0]
 
 
 def _prefix(typed: str) -> str:

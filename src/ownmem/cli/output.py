@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from json import dumps
-from typing import Any, TextIO
+from typing import TextIO
 
 # Control characters, line separators, reversals of the writing direction, and lone surrogates.
 _UNSAFE = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -39,7 +39,7 @@ def warn(warnings: Iterable[str]) -> None:
 
 def json(value: object) -> None:
     is_utf8 = sys.stdout.encoding.lower() == "utf-8"
-    text = dumps(value, ensure_ascii=not is_utf8, indent=2)
+    text = dumps(value, ensure_ascii=not is_utf8, indent=2, default=_record)
     print(_UNSAFE.sub(lambda found: f"\\u{ord(found[0]):04x}", text), flush=True)
 
 
@@ -71,18 +71,16 @@ def short(id: str) -> str:
     return id[:8]
 
 
-def spoken(memory: Mapping[str, Any]) -> str:
-    """Its text, after the speaker if it is a turn of a conversation."""
-    speaker = memory["name"] or memory["role"]
-    return f"{speaker}: {memory['content']}" if speaker else str(memory["content"])
+def spoken(speaker: str | None, content: str) -> str:
+    return f"{speaker}: {content}" if speaker else content
 
 
 def count(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
-def local_time(moment: str) -> str:
-    parsed = datetime.fromisoformat(moment)
+def local_time(moment: datetime | str) -> str:
+    parsed = datetime.fromisoformat(moment) if isinstance(moment, str) else moment
     try:
         return parsed.astimezone().isoformat(" ")[:16]
     except (OverflowError, ValueError):  # at an end of the calendar
@@ -101,6 +99,12 @@ def progress(label: str) -> Iterator[Callable[[int, int], object]]:
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
         task = bar.add_task(label, total=None)
         yield lambda done, total: bar.update(task, completed=done, total=total)
+
+
+def _record(value: object) -> object:
+    from ownmem.client.wire import plain  # a quick recall has none
+
+    return plain(value)
 
 
 def _columns(rows: list[list[str]], most_lines: int | None) -> None:

@@ -1,12 +1,9 @@
 """What is known about the person."""
 
-import os
-
 import typer
 
-from ownmem.cli import ids, options, output
+from ownmem.cli import ids, options, output, person
 from ownmem.cli.options import AsJson, Id
-from ownmem.client.launcher import connect
 
 app = typer.Typer()
 commands = options.group(app, "profile", "See what is known about the person, in their own words.")
@@ -15,16 +12,16 @@ commands = options.group(app, "profile", "See what is known about the person, in
 @commands.command()
 def show(as_json: AsJson = False) -> None:
     """Show the statements by topic, the most important first."""
-    statements = connect(os.environ).call("GET", "/v1/profile")
+    statements = person.memory().profile()
     if as_json:
         output.json(statements)
         return
     by_topic: dict[str, list[tuple[str, ...]]] = {}
     for each in statements:
-        rows = by_topic.setdefault(each["topic"], [])
-        heading = "" if rows else each["topic"]
+        rows = by_topic.setdefault(each.topic, [])
+        heading = "" if rows else each.topic
         # The day as the person said it, which is also the brief's.
-        rows.append((heading, output.short(each["id"]), each["at"][:10], each["content"]))
+        rows.append((heading, output.short(each.id), str(each.at.date()), each.content))
     output.table(
         ("topic", "id", "date", "statement"),
         (row for rows in by_topic.values() for row in rows),
@@ -35,8 +32,8 @@ def show(as_json: AsJson = False) -> None:
 @commands.command()
 def dismiss(id: Id, as_json: AsJson = False) -> None:
     """Take a wrong statement out of the profile for good. Its source is kept."""
-    client = connect(os.environ)
-    known = {each["id"]: each["content"] for each in client.call("GET", "/v1/profile")}
+    mem = person.memory()
+    known = {each.id: each.content for each in mem.profile()}
     whole = ids.among(known, id, "statement")
-    client.call("DELETE", f"/v1/profile/{whole}")
+    mem.dismiss_statement(whole)
     output.result({"dismissed": whole}, as_json, f"Dismissed: {known[whole]}")

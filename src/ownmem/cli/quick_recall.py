@@ -1,4 +1,4 @@
-"""Recall without Typer, which takes longer to load than a whole recall may.
+"""Recall without Typer or the handle, which take longer to load than a whole recall may.
 
 Hooks run this before every prompt. Help, completion and any mistake are left to Typer.
 """
@@ -7,7 +7,7 @@ import os
 from collections.abc import Sequence
 from typing import Any
 
-from ownmem.cli import moments, output, values
+from ownmem.cli import output, typed_times, values
 from ownmem.client.http import Json
 from ownmem.client.launcher import connect
 
@@ -64,7 +64,7 @@ def recall(
     as_json: bool = False,
 ) -> None:
     body = search(query, kind, where, session, since, until, as_of) | {"limit": limit}
-    hits = connect(os.environ).call("POST", "/v1/recall", body)
+    hits = connect(os.environ).invoke("recall", **body)
     if as_json:
         output.json(hits)
     else:
@@ -86,14 +86,14 @@ def search(
         "kinds": values.kinds(kind),
         "where": values.pairs(where),
         "session_id": session,
-        "since": moments.start(since, "--since"),
-        "until": moments.end(until, "--until"),
-        "as_of": moments.end(as_of, "--as-of"),
+        "since": typed_times.start(since, "--since"),
+        "until": typed_times.end(until, "--until"),
+        "as_of": typed_times.end(as_of, "--as-of"),
     }
 
 
 def _row(hit: Json) -> tuple[str, ...]:
-    text = output.spoken(hit)
+    text = output.spoken(hit["name"] or hit["role"], hit["content"])
     if source := hit["source"]:
         page = f", page {source['page']}" if source["page"] else ""
         text = f"[{' > '.join([source['path'], *source['headings']])}{page}] {text}"

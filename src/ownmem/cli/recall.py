@@ -1,13 +1,11 @@
 """The brief, and recall as Typer knows it: for help, completion and mistakes."""
 
-import os
 from typing import Annotated
 
 import typer
 
-from ownmem.cli import output, quick_recall
+from ownmem.cli import output, person, quick_recall
 from ownmem.cli.options import AsJson, Kinds, Limit, Session, Where
-from ownmem.client.launcher import connect
 from ownmem.errors import InvalidInputError
 
 Since = Annotated[str | None, typer.Option(metavar="TIME", help="Happened from then.")]
@@ -60,9 +58,8 @@ def brief(
     body = quick_recall.search(query or (), kind, where, session, since, until, as_of)
     if not (profile or body["query"].strip()):
         raise InvalidInputError("With --no-profile, give a query.")
-    body |= {"profile": profile, "max_tokens": max_tokens}
-    answer = connect(os.environ).call("POST", "/v1/brief", body)
-    if answer["text"] or as_json:
-        output.result(answer, as_json, answer["text"])
+    text = person.memory().brief(**body, profile=profile, max_tokens=max_tokens)
+    if text or as_json:
+        output.result({"text": text}, as_json, text)
     else:
         output.note("Nothing found.")

@@ -1,22 +1,20 @@
 """The scratchpad: a few fields about what is going on right now."""
 
-import os
 from typing import Annotated
 
 import typer
 
-from ownmem.cli import options, output, values
+from ownmem.cli import options, output, person, values
 from ownmem.cli.options import AsJson
-from ownmem.client.launcher import connect
 
 app = typer.Typer()
-commands = options.group(app, "scratchpad", "Read and set notes on what is going on right now.")
+commands = options.group(app, "scratchpad", "Read and set fields on what is going on right now.")
 
 
 @commands.command()
 def show(as_json: AsJson = False) -> None:
     """Show every field."""
-    fields = connect(os.environ).call("GET", "/v1/scratchpad")
+    fields = person.memory().read_scratchpad()
     (output.json if as_json else output.fields)(fields)
 
 
@@ -27,5 +25,5 @@ def set_fields(
 ) -> None:
     """Set some fields, and keep the rest."""
     body = values.pairs(changes)
-    fields = connect(os.environ).call("PATCH", "/v1/scratchpad", body)
+    fields = person.memory().update_scratchpad(**body or {})
     (output.json if as_json else output.fields)(fields)

@@ -2,23 +2,20 @@
 
 import os
 import re
-import shutil
 from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from ownmem.cli import output
+from ownmem.cli import output, person
 from ownmem.cli.options import AsJson
 from ownmem.cli.output import count
 from ownmem.client import home
 from ownmem.client.errors import DaemonError
-from ownmem.client.http import RESTORE_PATH, Client
-from ownmem.client.launcher import connect
 from ownmem.client.settings import CONFIG_FILE, load
+from ownmem.disk import whole_file
 from ownmem.errors import InvalidInputError
-from ownmem.store.disk import whole_file
 
 _MOVE_TO = "OWNMEM_MOVE_TO"
 
@@ -37,11 +34,13 @@ def export(
         raise InvalidInputError(f"{file} is not a plain file. Name one, such as memory.zip.")
     if os.path.exists(path) and not force:
         raise InvalidInputError(f"{file} exists. Choose another name, or pass --force.")
-    client = connect(os.environ)
-    if path.is_relative_to(client.settings.home / "users"):
+    mem = person.memory()
+    if path.is_relative_to(load(os.environ).home / "users"):
         raise InvalidInputError("That is inside the store's own folders. Export somewhere else.")
     try:
-        size = _download(client, path, force=force)
+        with whole_file(path, overwrite=force) as archive:
+            mem.export(archive)
+            size = archive.tell()
     except OSError as error:
         raise InvalidInputError(f"{file} could not be written: {error.strerror}.") from None
     written = {"path": str(path), "bytes": size}
@@ -54,15 +53,11 @@ def restore(
     as_json: AsJson = False,
 ) -> None:
     """Add what an archive holds to this person's memory."""
-    try:
-        with open(os.path.expanduser(file), "rb") as archive:
-            done = connect(os.environ).call("POST", RESTORE_PATH, archive)
-    except OSError as error:
-        raise InvalidInputError(f"{file} could not be read: {error.strerror}.") from None
-    output.warn(done["warnings"])
+    done = person.memory().restore(file)
+    output.warn(done.warnings)
     sentence = (
-        f"Restored {_memories(done['memories'])} and {count(done['files'], 'file')}. "
-        f"Skipped {_memories(done['skipped'])} that this person already had."
+        f"Restored {_memories(done.memories)} and {count(done.files, 'file')}. "
+        f"Skipped {_memories(done.skipped)} that this person already had."
     )
     output.result(done, as_json, sentence)
 
@@ -80,7 +75,7 @@ def move(
     as_json: AsJson = False,
 ) -> None:
     """Copy everyone from this home's folders into Postgres. Run it again to resume."""
-    from ownmem.daemon.opening import open_engine
+    from ownmem.daemon.startup import open_engine
 
     settings = load(os.environ)
     if not re.match(r"(?i)postgres(ql)?(\+\w+)?://", to.strip()):
@@ -110,14 +105,6 @@ def move(
         f"checked the move, remove {settings.home / 'users'} and {settings.home / 'engine.db'}.\n"
         "Files that ownmem does not read, such as pictures among the notes, were not copied."
     )
-
-
-def _download(client: Client, path: Path, *, force: bool) -> int:
-    with whole_file(path, overwrite=force) as file, client.response("GET", "/v1/export") as answer:
-        shutil.copyfileobj(answer, file)
-        if answer.length:
-            raise DaemonError("The daemon stopped before the end. Run the command again.")
-        return file.tell()
 
 
 def _memories(number: int) -> str:

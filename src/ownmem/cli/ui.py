@@ -28,7 +28,7 @@ def ui(
             "The Console shows the daemon's default owner, and this daemon was started for someone "
             "else. Run `ownmem stop`, then `ownmem ui` again from this shell."
         )
-    url = f"{client.settings.url}/"
+    url = f"{client.url}/"
     output.result({"url": url}, as_json, f"The Console is at {url}")
     if should_open and not webbrowser.open(url):
         output.note("No browser could be started. Open that address in one on this machine.")

@@ -6,11 +6,12 @@ from typing import Annotated
 
 import typer
 
-from ownmem.cli import ids, options, output
+from ownmem.cli import ids, options, output, person
 from ownmem.cli.options import AsJson, Id
 from ownmem.cli.output import count
 from ownmem.client.http import Json
 from ownmem.client.launcher import connect
+from ownmem.client.wire import plain
 
 _RECONCILE = "/v1/engine/reconcile"
 
@@ -24,7 +25,9 @@ def index(
     as_json: AsJson = False,
 ) -> None:
     """Index this person's new material now."""
-    done = _follow("Indexing", "/v1/index", {"rebuild": rebuild})
+    mem = person.memory()
+    with output.progress("Indexing") as report:
+        done = plain(mem.index(rebuild=rebuild, progress=report))
     output.warn(done["warnings"])
     sentence = (
         f"Read {count(done['files'], 'file')}, indexed {count(done['items'], 'item')} and "

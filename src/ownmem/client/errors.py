@@ -17,7 +17,7 @@ class SettingsError(OwnmemError):
     """A setting in the environment or in `config.env` is wrong."""
 
 
-class DaemonError(OwnmemError):
+class DaemonError(StoreError):
     """The daemon could not be started, reached or understood."""
 
 

@@ -1,32 +1,29 @@
 """Requests to the daemon, as one person. `http.client` never consults proxy variables."""
 
+import copy
 import json
 import os
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from http.client import HTTPConnection, HTTPException, HTTPResponse
-from io import BufferedReader
-from typing import Any
-from urllib.parse import quote, urlencode
+from http.client import HTTPConnection, HTTPException, HTTPResponse, HTTPSConnection
+from io import BufferedIOBase
+from typing import Any, Self
+from urllib.parse import quote, urlencode, urlsplit
 
 from ownmem import limits
 from ownmem.client import caller
 from ownmem.client.errors import HTTP_ERRORS, DaemonError
-from ownmem.client.settings import HOST, Settings
-from ownmem.errors import InvalidInputError
+from ownmem.client.routes import ROUTES
+from ownmem.client.settings import Settings
+from ownmem.errors import InvalidInputError, NotFoundError
 from ownmem.owner import Owner
 
 PROGRESS_TYPE = "application/x-ndjson"
 # The daemon refuses a request that was meant for another home.
 HOME_HEADER = "X-Ownmem-Home"
-RESTORE_PATH = "/v1/restore"
-_NO_ANSWER = (
-    ConnectionError,
-    TimeoutError,
-    HTTPException,
-    json.JSONDecodeError,
-    UnicodeDecodeError,
-)
+EXPORTED_HEADER = "X-Ownmem-Exported"  # the counts of an archive's memories and files
+RESTORE_PATH = ROUTES["restore"].path
+_NO_ANSWER = (OSError, HTTPException, json.JSONDecodeError, UnicodeDecodeError)
 
 Json = Any
 Query = Mapping[str, object] | None
@@ -52,9 +49,49 @@ def home_token(settings: Settings) -> str:
 class Client:
     """It keeps no connection, so threads may share it."""
 
-    def __init__(self, settings: Settings, owner: Owner | None) -> None:
-        self.settings = settings
-        self.owner = owner
+    def __init__(
+        self,
+        url: str,
+        owner: Owner | None,
+        *,
+        key: str | None = None,
+        timeout: float | None = None,
+        headers: Mapping[str, str] | None = None,
+    ) -> None:
+        try:
+            self._place = place = urlsplit(url)
+            is_plain = place.hostname and place.port != 0 and not (place.query or place.username)
+        except (ValueError, TypeError, AttributeError):
+            is_plain = False
+        if not is_plain or place.scheme not in ("http", "https"):
+            raise InvalidInputError("The server's URL must be like https://memory.example.com.")
+        if key is not None and not (key.isascii() and key.isprintable() and key.strip()):
+            raise InvalidInputError("The key is blank or malformed. Copy it again.")
+        self.url, self.owner, self._timeout = url.rstrip("/"), owner, timeout
+        self._headers = {**(headers or {}), **({"Authorization": f"Bearer {key}"} if key else {})}
+
+    @classmethod
+    def of_home(cls, settings: Settings, owner: Owner | None) -> Self:
+        return cls(settings.url, owner, headers={HOME_HEADER: home_token(settings)})
+
+    def acting_for(self, owner: Owner) -> Self:
+        other = copy.copy(self)
+        other.owner = owner
+        return other
+
+    def invoke(self, method: str, /, **arguments: object) -> Json:
+        """Call a method of the handle by its route, with arguments that are fit for JSON."""
+        route = ROUTES[method]
+        path = route.path
+        for name, slot in (("id", "{id}"), ("path", "{path:path}")):
+            if slot in path:
+                path = path.replace(slot, _in_path(name, arguments.pop(name)))
+        if route.has_body:
+            answer = self.call(route.verb, path, arguments or None)
+        else:
+            query = {name: _in_query(value) for name, value in arguments.items()}
+            answer = self.call(route.verb, path, query=query)
+        return answer[route.wrap] if route.wrap else answer
 
     def call(
         self,
@@ -91,31 +128,51 @@ class Client:
         accept: str = "application/json",
         timeout: float | None = None,
     ) -> Iterator[HTTPResponse]:
-        headers = {"Accept": accept, HOME_HEADER: home_token(self.settings)}
-        headers |= caller.to_headers(self.owner)
-        data = (
-            body if isinstance(body, bytes | BufferedReader | None) else json.dumps(body).encode()
-        )
+        headers = {"Accept": accept, **self._headers, **caller.to_headers(self.owner)}
+        data = body if isinstance(body, bytes | BufferedIOBase | None) else _encoded(body).encode()
         if data is not None:
             size = len(data) if isinstance(data, bytes) else os.fstat(data.fileno()).st_size
             if size > body_limit(path):
                 raise InvalidInputError(too_large(path))
+            headers["Content-Length"] = str(size)
             headers["Content-Type"] = f"application/{'octet-stream' if data is body else 'json'}"
         if given := {name: value for name, value in (query or {}).items() if value is not None}:
             path += "?" + urlencode(given, doseq=True, errors="surrogatepass")
-        connection = HTTPConnection(HOST, self.settings.port, timeout=timeout, blocksize=2**20)
+        kind = HTTPSConnection if self._place.scheme == "https" else HTTPConnection
+        connection = kind(self._place.netloc, timeout=timeout or self._timeout, blocksize=2**20)
         try:
-            connection.request(method, path, data, headers)
+            connection.request(method, self._place.path.rstrip("/") + path, data, headers)
             response = connection.getresponse()
             if response.status >= 300:
                 raise _error(json.loads(response.read()))
             yield response
         except _NO_ANSWER as error:
             raise DaemonError(
-                f"No ownmem daemon answered at {self.settings.url} ({type(error).__name__})."
+                f"No ownmem daemon answered at {self.url} ({type(error).__name__})."
             ) from error
         finally:
             connection.close()
+
+
+def _encoded(value: object) -> str:
+    try:
+        return json.dumps(value, allow_nan=False)
+    except (TypeError, ValueError, RecursionError):
+        raise InvalidInputError("An argument must be text, a number or plain JSON.") from None
+
+
+def _in_path(name: str, value: object) -> str:
+    if not isinstance(value, str) or not value.strip() or len(value) > limits.PATH_CHARS:
+        raise InvalidInputError(f"{name} must be text that is neither blank nor over-long.")
+    if name == "id" and ("/" in value or value in (".", "..")):  # it would name another route
+        raise NotFoundError("Nothing has that id.")
+    return segment(value)
+
+
+def _in_query(value: object) -> object:
+    if isinstance(value, list):
+        return value or ""  # left out, an empty list would mean no filter
+    return value if isinstance(value, str | None) else _encoded(value)
 
 
 def _error(body: Json) -> Exception:

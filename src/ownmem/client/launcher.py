@@ -22,8 +22,8 @@ _HEALTH_BYTES = 64 * 1024
 def connect(environment: Mapping[str, str]) -> Client:
     """A client for the person that the environment names, with this home's daemon running."""
     owner = caller.from_environment(environment)
-    client = Client(load(environment), owner)
-    announce_default_owner(client, find(client.settings) or _start(client.settings, environment))
+    client = Client.of_home(settings := load(environment), owner)
+    announce_default_owner(client, find(settings) or _start(settings, environment))
     return client
 
 
@@ -60,7 +60,7 @@ def stop(settings: Settings) -> bool:
     """Ask the daemon to stop, and wait until it has. False if there was none."""
     if find(settings) is None:
         return False
-    Client(settings, None).call("POST", "/v1/engine/stop", timeout=_PATIENCE_SECONDS)
+    Client.of_home(settings, None).call("POST", "/v1/engine/stop", timeout=_PATIENCE_SECONDS)
     for _ in _attempts(settings, "stop"):
         if home.daemon_port(settings) is None:
             break

@@ -9,7 +9,7 @@ from ownmem.handle import OwnerMemory, scope_of
 from ownmem.owner import Owner
 from ownmem.records import Progress
 from ownmem.records.connectors import Imported
-from ownmem.scope import Parts
+from ownmem.scope import EngineParts
 
 
 class Connectors:
@@ -18,7 +18,7 @@ class Connectors:
     Paths are of this machine. Never pass one that a remote user chose.
     """
 
-    def __init__(self, parts: Parts) -> None:
+    def __init__(self, parts: EngineParts) -> None:
         self._parts = parts
 
     def workspace(

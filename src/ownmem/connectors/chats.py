@@ -11,8 +11,8 @@ from uuid import UUID
 from ownmem import checks
 from ownmem.connectors import fields, sources
 from ownmem.connectors.fields import Fields
-from ownmem.connectors.moments import moment
 from ownmem.connectors.run import Run
+from ownmem.connectors.timestamps import moment
 from ownmem.corpus.digests import digest
 from ownmem.errors import InvalidInputError
 from ownmem.handle import OwnerMemory

@@ -15,8 +15,8 @@ from typing import Any, Final
 from ownmem import checks, limits
 from ownmem.connectors import fields, sources
 from ownmem.connectors.fields import Fields
-from ownmem.connectors.moments import moment
 from ownmem.connectors.run import Outcome, Run
+from ownmem.connectors.timestamps import moment
 from ownmem.corpus import reading
 from ownmem.corpus.digests import digest, labels
 from ownmem.corpus.reading import Version

@@ -13,7 +13,7 @@ from ownmem import limits
 from ownmem.connectors import sources
 from ownmem.connectors.run import Outcome, Run
 from ownmem.corpus.digests import digest
-from ownmem.documents import catalog, formats, names, origins, revising
+from ownmem.documents import catalog, formats, names, origins, revisions
 from ownmem.errors import InvalidInputError
 from ownmem.memories import scratchpad
 from ownmem.scope import Scope
@@ -59,12 +59,12 @@ def _take_note(scope: Scope, path: str, file: Path, ledger: Ledger) -> Outcome:
     if len(data) > limits.NOTE_BYTES:
         raise InvalidInputError(f"It is over {limits.NOTE_BYTES:,} bytes. Split it.")
     names.require_portable(path)
-    address, source = catalog.address("note", path), revising.content_digest(data)
+    address, source = catalog.address("note", path), revisions.content_digest(data)
 
     def decide(tx: Transaction) -> Outcome:
         stored = tx.files.read(path, limits.NOTE_BYTES)
         # An empty note that no import filled has nothing to lose.
-        here = revising.content_digest(stored) if stored is not None else None
+        here = revisions.content_digest(stored) if stored is not None else None
         is_blank = stored == b"" != data and address not in ledger
         outcome = _outcome(source, None if is_blank else here, ledger.get(address))
         if outcome == "added" and stored is None:
@@ -74,7 +74,7 @@ def _take_note(scope: Scope, path: str, file: Path, ledger: Ledger) -> Outcome:
     with scope.read() as tx:
         outcome = decide(tx)
     if outcome != "unchanged":
-        revision = revising.Revision(address, path, formats.passages(path, data))
+        revision = revisions.Revision(address, path, formats.passages(path, data))
         with revision.embedded(scope) as tx:
             if (outcome := decide(tx)) != "unchanged":
                 note = catalog.Document(address, None, path, "", source)

@@ -7,7 +7,7 @@ from typing import Final, Literal, TypeVar
 from uuid import UUID
 
 from ownmem import limits
-from ownmem.documents import names, walking
+from ownmem.documents import folder_walk, names
 from ownmem.errors import (
     EmbeddingMismatchError,
     ErasedError,
@@ -17,7 +17,7 @@ from ownmem.errors import (
 from ownmem.owner import Owner
 from ownmem.records import Progress
 from ownmem.records.connectors import Imported, SkippedRecord
-from ownmem.scope import Parts, Scope
+from ownmem.scope import EngineParts, Scope
 
 T = TypeVar("T")
 Outcome = Literal["added", "updated", "unchanged", "ignored"]
@@ -26,7 +26,7 @@ _BATCH: Final = limits.BATCH_CHARS // limits.CONTENT_CHARS  # always fits one ca
 
 
 class Run:
-    def __init__(self, parts: Parts, progress: Progress | None) -> None:
+    def __init__(self, parts: EngineParts, progress: Progress | None) -> None:
         self.parts = parts
         self.store_root = parts.store.root
         self.counts: Counter[Outcome] = Counter()
@@ -51,7 +51,7 @@ class Run:
         except (InvalidInputError, InvalidOwnerError) as error:
             self.skip(where, str(error))
         except OSError as error:
-            self.skip(where, walking.unreadable(error))
+            self.skip(where, folder_walk.unreadable(error))
 
     def for_person(self, owner: Owner, where: str, work: Callable[[Scope], None]) -> None:
         """The scope is pinned, so that an import in flight cannot undo an erase."""

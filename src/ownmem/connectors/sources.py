@@ -8,7 +8,7 @@ from typing import Final
 
 from ownmem import checks, limits
 from ownmem.connectors.fields import Fields
-from ownmem.documents import names, walking
+from ownmem.documents import folder_walk, names
 from ownmem.errors import InvalidInputError
 
 IN_STORE: Final = "It is inside this store's own folders. Keep the source somewhere else."
@@ -56,7 +56,7 @@ def read_json(file: Path) -> bytes:
         encoding = json.detect_encoding(data)
         return data if encoding.startswith("utf-8") else data.decode(encoding).encode()
     except OSError as error:
-        reason = walking.unreadable(error)
+        reason = folder_walk.unreadable(error)
     except UnicodeError:
         reason = _NOT_UNICODE
     except InvalidInputError as error:

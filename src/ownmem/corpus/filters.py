@@ -1,16 +1,13 @@
 """Which items a listing or a recall may return."""
 
-from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Self
 
 from ownmem import checks
+from ownmem.arguments import Kinds, Moment, Where
 from ownmem.corpus.digests import labels
 from ownmem.records import ALL_KINDS
 from ownmem.store.base import Transaction
-
-Kinds = str | Iterable[str] | None
-Where = Mapping[str, object] | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,9 +25,9 @@ class Filters:
         kinds: Kinds = None,
         where: Where = None,
         session_id: str | None = None,
-        since: checks.Moment | None = None,
-        until: checks.Moment | None = None,
-        as_of: checks.Moment | None = None,
+        since: Moment | None = None,
+        until: Moment | None = None,
+        as_of: Moment | None = None,
     ) -> Self:
         if kinds is not None:
             given = [kinds] if isinstance(kinds, str) else checks.batch(kinds, "kinds")

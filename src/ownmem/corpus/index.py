@@ -3,9 +3,10 @@
 An index is a snapshot and never changes. Catching up makes a new one from what has changed since.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Final
+from typing import Any, Final, Generic, TypeVar
 
 import numpy as np
 
@@ -20,6 +21,8 @@ from ownmem.store.base import Account, Row, Transaction, Vectors
 __all__ = ["ASSISTANT", "NEVER", "NONE", "USER", "Index", "Ints", "Mask"]
 
 NEVER: Final = np.iinfo(np.int64).max
+T = TypeVar("T")
+
 NONE: Final = -1  # the session, speaker or voice of what has none
 USER: Final = 0
 ASSISTANT: Final = 1
@@ -53,7 +56,7 @@ class Index:
     sessions: dict[str | None, int] = field(default_factory=dict)
     speakers: dict[str, int] = field(default_factory=dict)
     sentences: Sentences = field(default_factory=Sentences)
-    derived: dict[str, Any] = field(default_factory=dict, init=False)
+    _derived: dict["Derived[Any]", Any] = field(default_factory=dict, init=False)
 
     chunk_seq = Column(0)
     version_seq = Column(1)
@@ -199,3 +202,13 @@ def _renumbered(codes: dict[Any, int], column: Ints) -> dict[Any, int]:
     column[column != NONE] = np.searchsorted(used, column[column != NONE])
     names = list(codes)
     return {names[old]: new for new, old in enumerate(used)}
+
+
+class Derived(Generic[T]):
+    """Something that is worked out once for each index, and goes with it."""
+
+    def of(self, index: Index, make: Callable[[], T]) -> T:
+        if self not in index._derived:
+            index._derived[self] = make()
+        found: T = index._derived[self]
+        return found

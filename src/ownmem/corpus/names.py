@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from ownmem.corpus.terms import UNSPACED, fold
-from ownmem.store.base import Transaction
+from ownmem.store.base import Row, Transaction
 
 # Scripts without spaces go by the character, so that a name is found inside a sentence.
 _UNSPACED: Final = UNSPACED + "\u30fb\u3100-\u33ff"  # and the name dot, Bopomofo and its neighbours
@@ -55,6 +55,12 @@ class Spellings:
     def root(self, seq: int) -> int:
         """The spelling that stands for the whole entity."""
         return self.lineage(seq)[-1] if self.by_seq[seq].folded_into else seq
+
+
+def mentions(tx: Transaction, spellings: list[int]) -> list[Row]:
+    """Each version that mentions one of these, with that spelling."""
+    query = "SELECT version_seq, entity_seq FROM mentions WHERE owner_id = :owner"
+    return tx.rows(f"{query} AND entity_seq IN :seqs", seqs=spellings)
 
 
 def prune(tx: Transaction) -> None:

@@ -9,19 +9,7 @@ from fastapi import FastAPI
 from ownmem.client import caller
 from ownmem.daemon import failures
 from ownmem.daemon.guard import Guard
-from ownmem.daemon.routes import (
-    account,
-    conflicts,
-    console,
-    documents,
-    entities,
-    importing,
-    memories,
-    operator,
-    profile,
-    recall,
-    transfer,
-)
+from ownmem.daemon.routes import account, console, imports, methods, operator, transfer
 from ownmem.daemon.state import Daemon
 
 # A surface from a layer above, such as MCP. It adds its routes, and is entered while the app runs.
@@ -56,19 +44,7 @@ def create_app(daemon: Daemon, extensions: Sequence[Extension] = ()) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.daemon = daemon
-    for area in (
-        memories,
-        recall,
-        profile,
-        conflicts,
-        entities,
-        documents,
-        account,
-        importing,
-        transfer,
-        operator,
-        console,
-    ):
+    for area in (methods, account, imports, transfer, operator, console):
         app.include_router(area.router)
     failures.install(app)
     app.add_middleware(Guard, settings=daemon.settings)

@@ -7,6 +7,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from ownmem import released
 from ownmem.client.http import HOME_HEADER, body_limit, home_token, too_large
 from ownmem.client.settings import Settings
 from ownmem.daemon.failures import Failure, describe
@@ -30,6 +31,7 @@ class Guard:
             await self._app(scope, receive, send)
             return
         received, has_started = 0, False
+        is_renamed = _rename(scope)
 
         async def limited_receive() -> Message:
             nonlocal received
@@ -43,7 +45,12 @@ class Guard:
             nonlocal has_started
             if message["type"] == "http.response.start":
                 has_started = True
+                if is_renamed and scope["method"] == "PUT" and message["status"] == 200:
+                    message |= {"status": 204, "headers": []}  # as it was released
+                    scope["is_bodiless"] = True
                 message["headers"] = [*message.get("headers", ()), *_RESPONSE_HEADERS]
+            elif scope.get("is_bodiless"):
+                message["body"] = b""
             await send(message)
 
         refusal = self._refusal(Headers(scope=scope), scope["path"])
@@ -72,3 +79,12 @@ class Guard:
         if int(headers.get("content-length", 0)) > body_limit(path):
             return Failure("invalid_input", too_large(path)), 413
         return None
+
+
+def _rename(scope: Scope) -> bool:
+    """Point a request to a route of an earlier release at today's."""
+    for old, new in released.ROUTES.items():
+        if f"{scope['path']}/".startswith(f"{old}/"):
+            scope["path"] = new + scope["path"].removeprefix(old)
+            return True
+    return False

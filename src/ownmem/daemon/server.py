@@ -11,7 +11,7 @@ from ownmem.client.home import daemon_lock
 from ownmem.client.settings import HOST, Settings
 from ownmem.daemon.app import Extension, create_app
 from ownmem.daemon.background import Background
-from ownmem.daemon.opening import open_engine
+from ownmem.daemon.startup import open_engine
 from ownmem.daemon.state import Daemon
 from ownmem.owner import SENTINEL_OWNER, Owner
 

@@ -7,6 +7,7 @@ from typing import Final, Literal, NamedTuple
 from ownmem.corpus import removing
 from ownmem.corpus.digests import digest
 from ownmem.corpus.writing import new_id
+from ownmem.records import Source
 from ownmem.records.documents import Problem
 from ownmem.store.base import Transaction
 
@@ -151,3 +152,27 @@ def count_passages(tx: Transaction, found: Iterable[Document]) -> int:
         addresses=[each.address for each in found],
     )
     return sum(counts)
+
+
+def sources(tx: Transaction, item_ids: list[str]) -> dict[str, Source]:
+    if not item_ids:
+        return {}
+    rows = tx.rows(
+        "SELECT p.item_id, d.path, p.headings, p.page, p.first_line, p.last_line FROM passages p "
+        "CROSS JOIN documents d ON (d.owner_id = :owner AND d.address = p.document) "
+        "WHERE p.owner_id = :owner AND p.item_id IN :ids",
+        ids=item_ids,
+    )
+    return {
+        item_id: Source(path, tuple(json.loads(headings)), page, (first, last) if first else None)
+        for item_id, path, headings, page, first, last in rows
+    }
+
+
+def passages_of_note(tx: Transaction, path: str, item_ids: list[str]) -> list[str]:
+    return tx.column(
+        "SELECT item_id FROM passages "
+        "WHERE owner_id = :owner AND item_id IN :ids AND document = :address",
+        ids=item_ids,
+        address=address("note", path),
+    )

@@ -7,7 +7,7 @@ from typing import Any, Final
 import mammoth
 
 from ownmem import limits
-from ownmem.documents.sectioning import at_most
+from ownmem.documents.outline import at_most
 from ownmem.errors import InvalidInputError
 
 _COMPOUND_FILE: Final = b"\xd0\xcf\x11\xe0"  # Word's wrapper for encrypted and for old documents

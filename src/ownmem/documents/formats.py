@@ -7,7 +7,7 @@ from typing import Final
 
 from ownmem import limits
 from ownmem.documents import html
-from ownmem.documents.sectioning import Passage, at_most, cut, storable, too_deep
+from ownmem.documents.outline import Passage, at_most, cut, storable, too_deep
 from ownmem.errors import InvalidInputError
 
 # Older code pages are left out: a guess between them garbles short texts, even valid UTF-8.

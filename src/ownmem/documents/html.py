@@ -6,7 +6,7 @@ from html.parser import HTMLParser
 from typing import Final
 
 from ownmem import limits
-from ownmem.documents.sectioning import Heading, at_most, storable, too_deep
+from ownmem.documents.outline import Heading, at_most, storable, too_deep
 
 _LEVELS: Final = {f"h{level}": level for level in range(1, 7)}
 _UNSEEN: Final = {"script", "style", "template", "svg", "iframe"}

@@ -7,7 +7,7 @@ from typing import Final
 from markdown_it import MarkdownIt
 
 from ownmem import limits
-from ownmem.documents.sectioning import Heading, too_deep
+from ownmem.documents.outline import Heading, too_deep
 
 _FRONT_MATTER: Final = re.compile(
     r"""\s*+(?:---|\+\+\+)[ \t]*\n

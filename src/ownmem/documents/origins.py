@@ -9,7 +9,7 @@ from typing import Final, Protocol
 from ownmem import limits
 from ownmem.documents import names
 from ownmem.documents.catalog import Area
-from ownmem.documents.walking import Walk, unreadable
+from ownmem.documents.folder_walk import Walk, unreadable
 from ownmem.errors import InvalidInputError
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction

@@ -8,7 +8,7 @@ import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
 
 from ownmem import limits
-from ownmem.documents.sectioning import at_most, storable
+from ownmem.documents.outline import at_most, storable
 from ownmem.errors import InvalidInputError
 
 # Its warnings quote the document.

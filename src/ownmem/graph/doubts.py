@@ -1,13 +1,15 @@
 """Near spellings that wait for a person to say whether they are one entity."""
 
-from typing import Final
+from collections.abc import Iterable
+from typing import Final, NamedTuple
 
 from ownmem import checks
+from ownmem.corpus import writing
 from ownmem.corpus.names import Spellings
 from ownmem.errors import InvalidInputError
-from ownmem.graph import merging, pairs
-from ownmem.graph.census import Census
-from ownmem.graph.pairs import Doubt
+from ownmem.graph import merges
+from ownmem.graph.views import Census
+from ownmem.records import Action
 from ownmem.records.graph import Entity, EntityConflict
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
@@ -20,9 +22,57 @@ _CHANGED: Final = (
 )
 
 
+class Doubt(NamedTuple):
+    existing_seq: int
+    new_seq: int
+    reason: str
+    opened_at: int
+    resolution: Action | None = None
+    fold_id: str | None = None
+    id: str = ""  # given when it is stored
+
+    def entities(self, spellings: Spellings) -> frozenset[int]:
+        """The roots of its two sides, which are one after a fold."""
+        return frozenset(map(spellings.root, (self.existing_seq, self.new_seq)))
+
+
+def load(tx: Transaction) -> list[Doubt]:
+    """The oldest first."""
+    rows = tx.rows(
+        f"SELECT {', '.join(Doubt._fields)} FROM doubts WHERE owner_id = :owner ORDER BY seq"
+    )
+    return [Doubt(*row) for row in rows]
+
+
+def add(tx: Transaction, doubts: list[Doubt]) -> None:
+    if doubts:
+        numbered = zip(doubts, tx.take_seqs(len(doubts)), strict=True)
+        rows = [d._asdict() | {"id": d.id or writing.new_id(), "seq": n} for d, n in numbered]
+        tx.insert("doubts", rows)
+
+
+def between(tx: Transaction, spellings: Spellings, roots: Iterable[int]) -> list[Doubt]:
+    """The doubts about any spellings of two entities. An answer to one holds for them all."""
+    pair = frozenset(roots)
+    return [doubt for doubt in load(tx) if doubt.entities(spellings) == pair]
+
+
+def answer(
+    tx: Transaction, doubts: list[Doubt], resolution: str | None, fold_id: str | None = None
+) -> None:
+    if doubts:
+        tx.run(
+            "UPDATE doubts SET resolution = :resolution, fold_id = :fold "
+            "WHERE owner_id = :owner AND id IN :ids",
+            resolution=resolution,
+            fold=fold_id,
+            ids=[doubt.id for doubt in doubts],
+        )
+
+
 def listed(scope: Scope, *, resolved: bool) -> list[EntityConflict]:
     with scope.read() as tx:
-        if not (doubts := pairs.load(tx)):
+        if not (doubts := load(tx)):
             return []
         census = Census(tx, scope.now())
     if resolved:
@@ -41,7 +91,7 @@ def resolve(
         now = scope.now()
         census = Census(tx, now)
         spellings = census.spellings
-        if doubt.resolution or doubt.entities(spellings) not in _open(census, pairs.load(tx)):
+        if doubt.resolution or doubt.entities(spellings) not in _open(census, load(tx)):
             raise InvalidInputError(_SETTLED)
         fold_id = None
         if action != "keep_both":
@@ -50,8 +100,8 @@ def resolve(
             )
             if action == "keep_new" or _names_the_new(_record(census, doubt), content):
                 keep, other = other, keep
-            fold_id = merging.fold(tx, keep, other, merging.CHOSEN, now)
-        pairs.answer(tx, pairs.between(tx, spellings, doubt.entities(spellings)), action, fold_id)
+            fold_id = merges.fold(tx, keep, other, merges.CHOSEN, now)
+        answer(tx, between(tx, spellings, doubt.entities(spellings)), action, fold_id)
         return _as_it_stands(tx, conflict_id, now)
 
 
@@ -61,12 +111,12 @@ def revert(scope: Scope, conflict_id: str) -> EntityConflict | None:
             return None
         if doubt.resolution is None:
             raise InvalidInputError("This conflict is not resolved, so there is nothing to revert.")
-        if doubt.fold_id is not None and not merging.unfold(tx, doubt.fold_id):
+        if doubt.fold_id is not None and not merges.unfold(tx, doubt.fold_id):
             raise InvalidInputError(_CHANGED)
         spellings = Spellings(tx)
         if len(roots := doubt.entities(spellings)) == 1:
             raise InvalidInputError(_CHANGED)
-        pairs.answer(tx, pairs.between(tx, spellings, roots), None)
+        answer(tx, between(tx, spellings, roots), None)
         return _as_it_stands(tx, conflict_id, scope.now())
 
 
@@ -94,7 +144,7 @@ def _names_the_new(conflict: EntityConflict, content: str | None) -> bool:
 
 
 def _find(tx: Transaction, conflict_id: str) -> Doubt | None:
-    return next((doubt for doubt in pairs.load(tx) if doubt.id == conflict_id), None)
+    return next((doubt for doubt in load(tx) if doubt.id == conflict_id), None)
 
 
 def _as_it_stands(tx: Transaction, conflict_id: str, now: int) -> EntityConflict | None:

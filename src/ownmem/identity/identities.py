@@ -5,20 +5,20 @@ from typing import get_args
 
 from ownmem import checks
 from ownmem.errors import InvalidInputError
-from ownmem.identity import resolving, reviews
-from ownmem.identity.hashing import Key
+from ownmem.identity import reviews, visits
+from ownmem.identity.hashes import Key
 from ownmem.identity.policy import Policy
 from ownmem.identity.signals import Signal
 from ownmem.locks import KeyedLocks
 from ownmem.records.identity import Resolution, Review, ReviewStatus
-from ownmem.scope import Parts
+from ownmem.scope import EngineParts
 from ownmem.times import to_micros
 
 
 class Identities:
     """Turns what a host knows about a visitor into an owner. When in doubt, it holds."""
 
-    def __init__(self, parts: Parts, key: Key | None) -> None:
+    def __init__(self, parts: EngineParts, key: Key | None) -> None:
         self._parts = parts
         self._key = key
         self._turns = KeyedLocks()
@@ -35,7 +35,7 @@ class Identities:
         visit = self._key.visit(signals)
         with self._parts.store.engine_transaction() as sql:
             self._key.check(sql, adopt=True)
-            return resolving.resolve(sql, visit, policy or Policy(), to_micros(self._parts.clock()))
+            return visits.resolve(sql, visit, policy or Policy(), to_micros(self._parts.clock()))
 
     def reviews(self, *, status: ReviewStatus | None = None) -> list[Review]:
         """Reviews with this status, the oldest first. By default, all that are not settled."""
@@ -47,20 +47,20 @@ class Identities:
 
     def approve(self, id: str) -> Review:
         """Give the visitor's signals and memory to the candidate. If interrupted, call it again."""
-        from ownmem.identity import deciding
+        from ownmem.identity import approvals
 
         with self._turns[checks.record_id(id)]:
-            return deciding.approve(self._parts, id)
+            return approvals.approve(self._parts, id)
 
     def reject(self, id: str) -> Review:
         """Record that the visitor is not the candidate."""
-        from ownmem.identity import deciding
+        from ownmem.identity import approvals
 
-        return deciding.reject(self._parts, checks.record_id(id))
+        return approvals.reject(self._parts, checks.record_id(id))
 
     def undo(self, id: str) -> Review:
         """Take back a decision, and open the review again. If interrupted, call it again."""
-        from ownmem.identity import deciding
+        from ownmem.identity import approvals
 
         with self._turns[checks.record_id(id)]:
-            return deciding.undo(self._parts, id)
+            return approvals.undo(self._parts, id)

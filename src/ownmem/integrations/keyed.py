@@ -11,7 +11,7 @@ from ownmem.corpus.filters import Filters
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
-from ownmem.identity import deciding
+from ownmem.identity import approvals
 from ownmem.recall import search
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
@@ -101,7 +101,7 @@ def change(scope: Scope, changes: Mapping[Address, Draft | None]) -> None:
             removing.remove(tx, [version.id for version in stored])
         writing.add(tx, drafts, now)
     if len(drafts) < len(changes):
-        deciding.carry_deletions(scope)
+        approvals.carry_deletions(scope)
 
 
 def _replaced(tx: Transaction, stored: list[Version], new: Draft) -> list[Version]:

@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from ownmem import checks, limits
-from ownmem.documents import names, workspace
+from ownmem.documents import names
 from ownmem.errors import InvalidInputError, NotFoundError
-from ownmem.integrations import notes
+from ownmem.integrations import note_edits
 from ownmem.scope import Scope
 
 ROOT: Final = "/memories"
@@ -99,7 +99,7 @@ def rename(scope: Scope, old_path: object, new_path: object) -> str:
     for source, target in moves.items():
         _write_new(scope, target, texts[source])
     for source, text in texts.items():
-        if not notes.remove(scope, files[source], text):
+        if not note_edits.remove(scope, files[source], text):
             raise InvalidInputError(
                 f"{source} changed meanwhile, so it was kept. Compare it with {moves[source]}."
             )
@@ -139,8 +139,8 @@ def _path(note: str) -> str:
 
 def _files(scope: Scope) -> dict[str, str]:
     """The note behind each path. The main note counts as a file only while it has text."""
-    files = {_path(note): note for note in workspace.listed(scope)} | {_MAIN: names.MAIN}
-    if notes.sizes(scope, [names.MAIN])[names.MAIN] == 0:
+    files = {_path(note): note for note in note_edits.listed(scope)} | {_MAIN: names.MAIN}
+    if note_edits.sizes(scope, [names.MAIN])[names.MAIN] == 0:
         del files[_MAIN]
     return files
 
@@ -181,14 +181,14 @@ def _require_free(path: str, files: dict[str, str]) -> None:
 
 def _read(scope: Scope, path: str, files: dict[str, str]) -> str:
     if path in files:
-        return workspace.read(scope, files[path], None, None)
+        return note_edits.read(scope, files[path], None, None)
     if path == ROOT or _below(path, files):
         raise InvalidInputError(f"{path} is a directory. Give the path of a file.")
     raise _missing(path)
 
 
 def _write_new(scope: Scope, path: str, text: str) -> None:
-    if not notes.replace(scope, _note(path), "", text):
+    if not note_edits.replace(scope, _note(path), "", text):
         raise _taken(path)
 
 
@@ -198,7 +198,7 @@ def _edit(scope: Scope, path: str, change: Callable[[str], str]) -> str:
     while True:
         files = _files(scope)
         old = _read(scope, path, files)
-        if notes.replace(scope, files[path], old, new := change(old)):
+        if note_edits.replace(scope, files[path], old, new := change(old)):
             return new
 
 
@@ -207,9 +207,9 @@ def _delete(scope: Scope, choose: Callable[[dict[str, str]], list[str]]) -> None
     files = _files(scope)
     for path in choose(files):
         if path == _MAIN:
-            workspace.write(scope, names.MAIN, "")
+            note_edits.write(scope, names.MAIN, "")
         else:
-            workspace.delete(scope, files[path])
+            note_edits.delete(scope, files[path])
 
 
 def _only_line(text: str, wanted: str, path: str) -> int:
@@ -237,7 +237,7 @@ def _numbered(lines: list[str], first: int, last: int) -> str:
 
 def _listing(scope: Scope, directory: str, files: dict[str, str]) -> str:
     inside = _below(directory, files)
-    sizes = notes.sizes(scope, [files[path] for path in inside])
+    sizes = note_edits.sizes(scope, [files[path] for path in inside])
     totals = {directory: 0}
     for path in inside:
         parts = path.removeprefix(f"{directory}/").split("/")

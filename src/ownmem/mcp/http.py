@@ -23,12 +23,12 @@ PATH = "/mcp"
 async def extension(app: FastAPI, daemon: Daemon) -> AsyncIterator[None]:
     def client_for(context: Context) -> Client:
         assert isinstance(context.request, Request)
-        return Client(daemon.settings, caller.from_headers(context.request.headers.items()))
+        return Client.of_home(daemon.settings, caller.from_headers(context.request.headers.items()))
 
     # Stateless, so that no session can carry one request's person into another's. The daemon's
     # guard has already checked Host and Origin.
     manager = StreamableHTTPSessionManager(
-        create_server(client_for, takes_paths=False),
+        create_server(client_for, is_local=False),
         stateless=True,
         json_response=True,
         max_request_body_size=limits.BODY_BYTES,

@@ -27,6 +27,7 @@ class Excerpt(Result):
 class Memory(Excerpt):
     id: str
     kind: str
+    version: int = 1
     at: str
     expires_at: str | None = None
     valid_until: str | None = None
@@ -40,7 +41,7 @@ class Page(Result):
     next_offset: int | None = None
 
     @classmethod
-    def of(cls, text: str, offset: int) -> Self:
+    def cut(cls, text: str, offset: int) -> Self:
         end = offset + PAGE_CHARS
         return cls(text=text[offset:end], next_offset=end if end < len(text) else None)
 

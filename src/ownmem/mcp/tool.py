@@ -12,11 +12,14 @@ from pydantic_core.core_schema import ModelSchema, NullableSchema, WithDefaultSc
 
 from ownmem import limits
 from ownmem.client import caller
-from ownmem.client.http import Client
+from ownmem.client.wire import plain
 from ownmem.errors import InvalidInputError, InvalidOwnerError
+from ownmem.handle import OwnerMemory
+from ownmem.mcp.reads import Reads
 
 Id = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARS)]
 Content = Annotated[str, Field(max_length=limits.CONTENT_CHARS)]
+IF_VERSION = "The version that you read. If it has changed since, nothing is written."
 TIME = "ISO 8601 with a time zone, such as 2025-03-01T09:30:00Z"
 
 READS = {"read_only_hint": True, "destructive_hint": False, "idempotent_hint": True}
@@ -27,6 +30,10 @@ OVERWRITES = {"read_only_hint": False, "destructive_hint": True, "idempotent_hin
 class Result(BaseModel):
     """Takes what it names from the API's answer. A field at its default is left out."""
 
+    @classmethod
+    def of(cls, record: object) -> Self:
+        return cls.model_validate(plain(record))
+
 
 class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid")
@@ -34,7 +41,7 @@ class Tool(BaseModel):
     hints: ClassVar[dict[str, bool]]
 
     @abstractmethod
-    def run(self, client: Client) -> Result: ...
+    def run(self, mem: OwnerMemory, reads: Reads) -> Result: ...
 
     def names_a_local_path(self) -> bool:
         return False

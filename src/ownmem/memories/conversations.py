@@ -1,9 +1,10 @@
 """Conversation turns, kept verbatim as episodes."""
 
 from collections.abc import Iterable, Mapping
-from typing import Any, Final
+from typing import Final
 
 from ownmem import checks, limits
+from ownmem.arguments import Message
 from ownmem.corpus import briefs, copies, reading, removing, writing
 from ownmem.corpus.digests import digest
 from ownmem.corpus.writing import Draft
@@ -11,8 +12,6 @@ from ownmem.errors import InvalidInputError
 from ownmem.records import Memory
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
-
-Message = Mapping[str, Any]
 
 _SKIPPED_ROLES: Final = frozenset({"system", "developer", "tool", "function"})
 _TEXT_PARTS: Final = ("text", "input_text", "output_text")

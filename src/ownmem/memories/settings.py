@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from ownmem import checks
+from ownmem.arguments import KEEP, Keep
 from ownmem.corpus import settings
-from ownmem.memories.editing import KEEP, Keep
 from ownmem.records import Settings
 from ownmem.scope import Scope
 

@@ -11,6 +11,7 @@ from typing import Final
 from ownmem.corpus import reading, sentences, space, todo, writing
 from ownmem.corpus.index import Index
 from ownmem.corpus.writing import Chunk, Draft
+from ownmem.documents import catalog
 from ownmem.records import CONTEXT
 from ownmem.scope import Scope
 from ownmem.sentences import models
@@ -79,14 +80,8 @@ def _own(tx: Transaction, seqs: list[int]) -> tuple[dict[int, Draft], dict[int, 
     own = [
         v for v in reading.by_seq(tx, seqs).values() if sentences.may_be_own(v.kind, v.role, v.name)
     ]
-    noted = tx.column(
-        "SELECT p.item_id FROM passages p "
-        "CROSS JOIN documents d ON (d.owner_id = :owner AND d.address = p.document) "
-        "WHERE p.owner_id = :owner AND p.item_id IN :ids "
-        "AND d.context_id IS NULL AND d.path = :path",
-        ids=[each.id for each in own if each.kind == CONTEXT],
-        path=sentences.PROFILE_NOTE,
-    )
+    passages = [each.id for each in own if each.kind == CONTEXT]
+    noted = catalog.passages_of_note(tx, sentences.PROFILE_NOTE, passages)
     drafts = {v.seq: v.successor() for v in own if v.kind != CONTEXT or v.id in noted}
     chunk_seqs: dict[int, list[int]] = {}
     for seq, version_seq, start, stop, embedding in tx.rows(

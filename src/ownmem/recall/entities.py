@@ -7,19 +7,18 @@ from typing import Final
 import numpy as np
 
 from ownmem.corpus import names
-from ownmem.corpus.index import NONE, Index, Ints, Mask
+from ownmem.corpus.index import NONE, Derived, Index, Ints, Mask
 from ownmem.corpus.terms import STOP_WORDS
 from ownmem.store.base import Transaction, Vectors
 
 _NAMED: Final = 0.2
 _ALIAS: Final = 1.6  # what `keywords` and `nearby` would have given
+_KNOWN: Final = Derived["_Entities"]()
 
 
 def lift(tx: Transaction, index: Index, query: str, allowed: Mask) -> Vectors | None:
     """A share for each row of the index, or None if the query names no entity."""
-    if "entities" not in index.derived:
-        index.derived["entities"] = _Entities(tx, index)
-    known: _Entities = index.derived["entities"]
+    known = _KNOWN.of(index, lambda: _Entities(tx, index))
     shares = None
     for root, words in sorted(set(known.named_in(query))):
         rows, is_alias = known.mentions(tx, index, root, words)
@@ -71,11 +70,7 @@ class _Entities:
         """The rows that mention an entity, and which of them do so only in other words."""
         if (root, words) not in self._mentions:
             members = self._members[root]
-            found = tx.rows(
-                "SELECT version_seq, entity_seq FROM mentions "
-                "WHERE owner_id = :owner AND entity_seq IN :seqs",
-                seqs=list(members),
-            )
+            found = names.mentions(tx, list(members))
             mentioning = np.isin(index.version_seq, [version for version, _ in found])
             if root in self._speakers:
                 # A turn that names a speaker mostly just addresses them.

@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from ownmem.corpus import reading, settings
-from ownmem.corpus.index import Index, Mask
+from ownmem.corpus.index import Derived, Index, Mask
 from ownmem.corpus.reading import Version
 from ownmem.recall import rewordings
 from ownmem.recall.annotations import annotate
@@ -26,6 +26,7 @@ _DECIMALS: Final = 4  # below this, differences are rounding noise and count as 
 _REWORDING: Final = 4.5  # how close two texts must be, as `Model.closeness` counts, to be compared
 _LONGEST_REWORDING: Final = 200  # characters
 _FIRST_HITS: Final = 30  # rewordings give way among that many
+_GISTS: Final = Derived[dict[int, rewordings.Gist]]()
 
 
 class Found(NamedTuple):
@@ -168,7 +169,7 @@ class _Ranking:
             return set()
         vectors = buffer[[places[n].row for n in short]]
         is_near = np.einsum("ik,jk->ij", vectors, vectors) >= model.cosine_at(_REWORDING)
-        gists: dict[int, rewordings.Gist] = self.index.derived.setdefault("gists", {})
+        gists = _GISTS.of(self.index, dict)
         repeats = set()
         for worse, better in zip(*is_near.nonzero(), strict=True):
             if better >= worse or short[worse] in repeats:

@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from ownmem.corpus.index import Index, Ints, Mask
+from ownmem.corpus.index import Derived, Index, Ints, Mask
 from ownmem.corpus.writing import MOST_USES
 from ownmem.store.base import Transaction, Vectors
 
@@ -22,6 +22,7 @@ _KEPT_PER_CHUNK: Final = 8
 _POSTINGS: Final = f"""
 SELECT term, string_agg(CAST(chunk_seq * {_BASE} + uses AS TEXT), ' ') FROM postings
 WHERE owner_id = :owner AND term IN :terms GROUP BY term"""
+_KEPT: Final = Derived[dict[str, Ints]]()
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,7 +57,7 @@ def search(tx: Transaction, index: Index, terms: list[str], allowed: Mask) -> Ke
 
 def _postings(tx: Transaction, index: Index, terms: list[str]) -> list[Ints]:
     """For each term that occurs, in order: its rows of the index, packed with its uses in each."""
-    kept: dict[str, Ints] = index.derived.setdefault("postings", {})
+    kept = _KEPT.of(index, dict)
     found = {term: packed for term in terms if (packed := kept.get(term)) is not None}
     if unread := [term for term in terms if term not in found]:
         for term, text in tx.rows(_POSTINGS, terms=unread):

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 
 from ownmem.corpus import briefs, reading, settings
 from ownmem.corpus.chunking import estimate_tokens, spans
-from ownmem.corpus.index import Index, Mask
+from ownmem.corpus.index import Derived, Index, Mask
 from ownmem.recall.excerpts import matches
 from ownmem.recall.hits import Found
 from ownmem.recall.query import Query
@@ -19,6 +19,7 @@ _SHORTEST_EXCERPT: Final = 24  # tokens; less would mislead more than it tells
 _SHORTEST_LINE: Final = 12  # tokens
 _MISFITS: Final = 4  # lines that are too long, before the rest are not tried
 _READ_AT_ONCE: Final = 24
+_ENTRIES: Final = Derived[dict[int, tuple[date, str, str]]]()
 
 
 class _Line(NamedTuple):
@@ -116,8 +117,7 @@ class Layout:
 
     @property
     def _entries(self) -> dict[int, tuple[date, str, str]]:
-        entries: dict[int, tuple[date, str, str]] = self._index.derived.setdefault("entries", {})
-        return entries
+        return _ENTRIES.of(self._index, dict)
 
     def _read(self, positions: list[int]) -> None:
         sentences, zone = self._index.sentences, settings.zone(self._tx.account)

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from ownmem.corpus import settings
-from ownmem.corpus.index import Index, Mask
+from ownmem.corpus.index import Derived, Index, Mask
 from ownmem.recall import dates
 from ownmem.recall.query import Query
 from ownmem.store.base import Transaction
@@ -14,6 +14,7 @@ from ownmem.times import DAY, from_micros, to_micros
 
 # A memory saved with no `at` has no offset, and must not hide that of the chat before it.
 _LATEST_CHUNKS: Final = 50
+_OFFSET: Final = Derived[tzinfo]()
 
 
 class Period(NamedTuple):
@@ -45,13 +46,14 @@ def _midnight(day: date, zone: tzinfo) -> int:
 
 
 def _latest_offset(tx: Transaction, index: Index) -> tzinfo:
-    if "offset" not in index.derived:
+
+    def latest() -> tzinfo:
         latest = index.at.argsort(kind="stable")[-_LATEST_CHUNKS:]
         offsets = tx.column(
             "SELECT at_offset FROM versions WHERE owner_id = :owner AND seq IN :seqs "
             "AND at_offset <> 0 ORDER BY at DESC, seq DESC LIMIT 1",
             seqs=index.version_seq[latest].tolist(),
         )
-        index.derived["offset"] = timezone(timedelta(seconds=offsets[0] if offsets else 0))
-    zone: tzinfo = index.derived["offset"]
-    return zone
+        return timezone(timedelta(seconds=offsets[0] if offsets else 0))
+
+    return _OFFSET.of(index, latest)

@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from ownmem.corpus.index import NONE, USER, Index, Ints, Mask
+from ownmem.corpus.index import NONE, USER, Derived, Index, Ints, Mask
 from ownmem.sentences import frames
 from ownmem.sentences.model import BORROWED, PASTE, PRETEND
 from ownmem.sentences.subjects import SUBJECTS
@@ -17,6 +17,7 @@ from ownmem.times import DAY
 STATED: Final = 0.35  # how likely a sentence must be to last, to be a statement
 IMPORTANCE: Final = np.array([each.importance for each in SUBJECTS], np.float32)
 _HALF_LIFE: Final = np.array([(each.half_life_days or np.inf) * DAY for each in SUBJECTS])
+_STATEMENTS: Final = Derived["Statements"]()
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,18 +60,18 @@ class Statements:
 
 
 def statements_of(tx: Transaction, index: Index) -> Statements:
-    if "statements" not in index.derived:
+    def make() -> Statements:
         sentences = index.sentences
         is_borrowed, is_dismissed = _borrowed(index), _dismissed(tx, index)
         is_own = ~(is_borrowed | is_dismissed | _in_company(index).take(sentences.row))
         lasting = (sentences.lasting * is_own / 1000).astype(np.float32)
         by_row = sentences.row.argsort(kind="stable")
         starts = sentences.row.searchsorted(np.arange(len(index) + 1), sorter=by_row)
-        index.derived["statements"] = Statements(
+        return Statements(
             index, index.at.take(sentences.row), is_borrowed, is_dismissed, lasting, by_row, starts
         )
-    found: Statements = index.derived["statements"]
-    return found
+
+    return _STATEMENTS.of(index, make)
 
 
 def _borrowed(index: Index) -> Mask:

@@ -10,7 +10,8 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from ownmem.corpus.index import Index, Ints, Mask
+from ownmem.beliefs import conflicts
+from ownmem.corpus.index import Derived, Index, Ints, Mask
 from ownmem.recall.statements import STATED, Statements, statements_of
 from ownmem.sentences import claims
 from ownmem.sentences.claims import Claim
@@ -32,6 +33,7 @@ _CHANGE_OF_ANYTHING: Final = 2.5
 _SAME_MATTER: Final = 4.5
 _MORE_IF_LIKELY: Final = 2.5
 _WORTH_JUDGING: Final = 2.0
+_SUCCESSION: Final = Derived["Succession"]()
 
 
 class Strength(IntEnum):
@@ -47,11 +49,11 @@ class Link(NamedTuple):
 
 
 class Succession:
-    def __init__(self, statements: Statements, model: Model, conflicts: list[Row]) -> None:
+    def __init__(self, statements: Statements, model: Model, pairs: list[Row]) -> None:
         self._statements, self._model = statements, model
-        self._kept = {frozenset(pair) for *pair, resolution in conflicts if resolution}
+        self._kept = {frozenset(pair) for *pair, resolution in pairs if resolution}
         self._rivals: dict[int, list[int]] = {}
-        for one, other, resolution in conflicts:
+        for one, other, resolution in pairs:
             if not resolution:
                 self._rivals.setdefault(one, []).append(other)
                 self._rivals.setdefault(other, []).append(one)
@@ -173,13 +175,6 @@ class Succession:
 
 
 def succession_of(tx: Transaction, index: Index, model: Model) -> Succession:
-    if "succession" not in index.derived:
-        conflicts = tx.rows(
-            "SELECT a.seq, b.seq, c.resolution FROM conflicts c "
-            "CROSS JOIN items a ON (a.owner_id = :owner AND a.id = c.existing_id) "
-            "CROSS JOIN items b ON (b.owner_id = :owner AND b.id = c.new_id) "
-            "WHERE c.owner_id = :owner AND coalesce(c.resolution, 'keep_both') = 'keep_both'"
-        )
-        index.derived["succession"] = Succession(statements_of(tx, index), model, conflicts)
-    found: Succession = index.derived["succession"]
-    return found
+    return _SUCCESSION.of(
+        index, lambda: Succession(statements_of(tx, index), model, conflicts.standing_pairs(tx))
+    )

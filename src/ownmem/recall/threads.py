@@ -1,10 +1,11 @@
 """Where each chunk stands in its conversation. Computed once for each index."""
 
 from dataclasses import dataclass
+from typing import Final
 
 import numpy as np
 
-from ownmem.corpus.index import ASSISTANT, NONE, Index, Ints, Mask
+from ownmem.corpus.index import ASSISTANT, NONE, Derived, Index, Ints, Mask
 from ownmem.corpus.terms import terms
 from ownmem.corpus.traits import ASKS, TELLS_TIME
 from ownmem.recall.weights import Weights
@@ -13,6 +14,7 @@ from ownmem.store.base import Vectors
 _REACH = 2  # turns on either side that count as nearby
 _MANY_TURNS = 100
 _FULL_LENGTH = 30  # terms; a longer turn is no more likely to matter
+_THREADS: Final = Derived[dict[Weights, "Threads"]]()
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,10 +39,10 @@ class Threads:
 
 
 def threads_of(index: Index, weights: Weights) -> Threads:
-    threads: Threads | None = index.derived.get("threads")
-    if threads is None or threads.weights is not weights:
-        threads = index.derived["threads"] = _build(index, weights)
-    return threads
+    built = _THREADS.of(index, dict)
+    if weights not in built:
+        built[weights] = _build(index, weights)
+    return built[weights]
 
 
 def _build(index: Index, weights: Weights) -> Threads:

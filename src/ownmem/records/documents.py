@@ -1,8 +1,10 @@
-"""What the document and workspace methods return."""
+"""What the document and note methods return."""
 
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
+
+EMPTY = "empty"  # the version of a note that is empty, or not there
 
 State = Literal["ok", "problems", "missing", "detached"]
 
@@ -16,7 +18,7 @@ class Problem:
 
 
 @dataclass(frozen=True, slots=True)
-class Context:
+class Document:
     """A linked file or folder, or an upload.
 
     One that is `missing` keeps its passages. So does a `detached` one: a link from an archive,

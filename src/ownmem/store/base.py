@@ -158,7 +158,7 @@ class _NoFiles:
         return {}
 
 
-class Nobody(Transaction):
+class UnknownPerson(Transaction):
     """Someone who is not in the store: every query finds no row, and nothing can be added."""
 
     def __init__(self) -> None:

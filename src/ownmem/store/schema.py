@@ -5,17 +5,21 @@ A released migration never changes: add another. Each store fills in `{uuid}`, `
 """
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Final
 
 from ownmem.errors import StoreError
+from ownmem.store.base import Sql
 
 
 @dataclass(frozen=True, slots=True)
 class Migration:
     engine: str  # tables of whoever runs the store, which hold no memory text
     person: str  # tables whose every key starts with owner_id
+    # Run after `person`, for what SQL cannot do. It may see several people's rows at once.
+    step: Callable[[Sql], object] | None = None
 
 
 def _scripts(*names: str) -> str:

@@ -20,7 +20,7 @@ from ownmem.corpus.writing import captioned
 from ownmem.errors import InvalidInputError
 from ownmem.store.base import Vectors
 from ownmem.transfer import layout
-from ownmem.transfer.exporting import Target, is_kept
+from ownmem.transfer.export import Target, is_kept
 from ownmem.transfer.references import require_consistent
 
 _DAMAGE: Final = (

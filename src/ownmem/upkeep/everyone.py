@@ -7,14 +7,14 @@ from uuid import UUID
 from ownmem.errors import ErasedError, OwnmemError
 from ownmem.owner import Owner
 from ownmem.records import Progress
-from ownmem.scope import Parts, Scope
+from ownmem.scope import EngineParts, Scope
 from ownmem.store.base import list_owners
 
 T = TypeVar("T")
 
 
 def visit(
-    parts: Parts,
+    parts: EngineParts,
     work: Callable[[Scope], T],
     progress: Progress | None = None,
     stop_at: tuple[type[Exception], ...] = (),

@@ -6,20 +6,21 @@ from dataclasses import replace
 from typing import Final
 
 from ownmem import checks
-from ownmem.beliefs import assessing, neighbours, reviewing
-from ownmem.beliefs.assessing import Belief
-from ownmem.beliefs.reviewing import Finding
+from ownmem.beliefs import comparison
+from ownmem.beliefs.comparison import Belief, Finding
 from ownmem.corpus import journal, reading, removing, writing
 from ownmem.errors import InvalidInputError, ProviderError
 from ownmem.records import Progress
 from ownmem.records.upkeep import ReconcileRun, ReconcileSettings, Undone
-from ownmem.scope import Parts, Scope
+from ownmem.scope import EngineParts, Scope
 from ownmem.upkeep import everyone, runs
 
 _STEP: Final = 200
 
 
-def run(parts: Parts, *, dry_run: bool, use_llm: bool, progress: Progress | None) -> ReconcileRun:
+def run(
+    parts: EngineParts, *, dry_run: bool, use_llm: bool, progress: Progress | None
+) -> ReconcileRun:
     if use_llm and parts.llm is None:
         raise InvalidInputError("use_llm needs a language model: pass llm= to ownmem.open().")
     settings = runs.settings(parts.store)
@@ -45,7 +46,7 @@ def run(parts: Parts, *, dry_run: bool, use_llm: bool, progress: Progress | None
     return report
 
 
-def undo(parts: Parts, run_id: str) -> Undone:
+def undo(parts: EngineParts, run_id: str) -> Undone:
     runs.mark_undone(parts, checks.record_id(run_id))
     outcomes, failures = everyone.visit(parts, lambda scope: _undo(scope, run_id))
     totals = sum(outcomes, Counter[bool]())
@@ -72,7 +73,7 @@ def _reconcile(
     for finding in planned:
         if not report.dry_run:
             with scope.write() as tx:
-                if not reviewing.apply(
+                if not comparison.apply(
                     tx, finding, scope.now(), report.id, scope.parts.on_conflict
                 ):
                     continue
@@ -83,15 +84,15 @@ def _reconcile(
 
 def _plan(scope: Scope, settings: ReconcileSettings, gone: set[str]) -> Iterator[Finding]:
     with scope.search() as (_, index):
-        seqs = sorted(set(index.version_seq[neighbours.believed(index, scope.now())].tolist()))
+        seqs = sorted(set(index.version_seq[comparison.believed(index, scope.now())].tolist()))
     survivors: dict[str, Belief] = {}
     # A model is slow, and must not be sent what was edited while it answered.
     step = _STEP if scope.parts.llm is None else 1
     for start in range(0, len(seqs), step):
         with scope.read() as tx:
             versions = sorted(reading.by_seq(tx, seqs[start : start + step]).values())
-        judge = assessing.judge_for(scope.parts.llm)
-        for finding in reviewing.review(scope, judge, versions, fold=settings.fold_duplicates):
+        judge = comparison.judge_for(scope.parts)
+        for finding in comparison.review(scope, judge, versions, fold=settings.fold_duplicates):
             existing, new = finding.existing, finding.new
             if existing.id in gone or new.id in gone:
                 continue
@@ -125,7 +126,7 @@ def _undo(scope: Scope, run_id: str) -> Counter[bool]:
     for entry_id in entries:
         try:
             with scope.write() as tx:
-                reviewing.undo(tx, entry_id, scope.now())
+                comparison.undo(tx, entry_id, scope.now())
             outcomes[True] += 1
         except InvalidInputError:
             outcomes[False] += 1

@@ -8,14 +8,14 @@ from ownmem.errors import EmbeddingMismatchError, ProviderError, StoreError
 from ownmem.providers.embedder import unit_vectors
 from ownmem.records import Progress
 from ownmem.records.upkeep import Reembedded
-from ownmem.scope import Parts, Scope
+from ownmem.scope import EngineParts, Scope
 from ownmem.store.base import Transaction
 from ownmem.upkeep import everyone
 
 _STEP: Final = 128
 
 
-def reembed(parts: Parts, progress: Progress | None) -> Reembedded:
+def reembed(parts: EngineParts, progress: Progress | None) -> Reembedded:
     everyones = (ProviderError, EmbeddingMismatchError)  # faults that the next person would meet
     counts, failures = everyone.visit(parts, _reembed_person, progress, stop_at=everyones)
     if failures:

@@ -8,7 +8,7 @@ from uuid import UUID
 from ownmem import limits
 from ownmem.errors import InvalidInputError, NotFoundError
 from ownmem.records.upkeep import ReconcileRun, ReconcileSettings
-from ownmem.scope import Parts
+from ownmem.scope import EngineParts
 from ownmem.store.base import Sql, Store
 from ownmem.times import from_micros, from_optional_micros, to_micros
 
@@ -91,7 +91,7 @@ def listed(store: Store) -> list[ReconcileRun]:
     ]
 
 
-def mark_undone(parts: Parts, run_id: str) -> None:
+def mark_undone(parts: EngineParts, run_id: str) -> None:
     with parts.store.engine_transaction() as sql:
         if not sql.run(
             "UPDATE reconcile_runs SET undone_at = coalesce(undone_at, :now) WHERE id = :id",

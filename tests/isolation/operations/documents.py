@@ -20,22 +20,22 @@ def _shared():
     return top
 
 
-def context_add(mem, pick):
-    context = mem.context_add(_shared() / pick.one("team", "team/health.md", "work.txt"))
+def add_document(mem, pick):
+    context = mem.add_document(_shared() / pick.one("team", "team/health.md", "work.txt"))
     pick.keep("context", context.id)
     return context
 
 
-def context_upload(mem, pick):
-    context = mem.context_upload(pick.text().encode(), name=pick.one("a.txt", "A.txt", "../b.md"))
+def upload_document(mem, pick):
+    context = mem.upload_document(pick.text().encode(), name=pick.one("a.txt", "A.txt", "../b.md"))
     pick.keep("context", context.id)
     return context
 
 
-def context_list(mem, pick):
-    return mem.context_list()
+def list_documents(mem, pick):
+    return mem.list_documents()
 
 
 @removes
-def context_remove(mem, pick):
-    return mem.context_remove(pick.id("context"))
+def remove_document(mem, pick):
+    return mem.remove_document(pick.id("context"))

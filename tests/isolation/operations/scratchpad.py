@@ -1,7 +1,7 @@
-def working_memory(mem, pick):
-    return mem.working_memory()
+def read_scratchpad(mem, pick):
+    return mem.read_scratchpad()
 
 
-def set_working_memory(mem, pick):
+def update_scratchpad(mem, pick):
     field = pick.one("active_topic", "session_id", "mood")
-    return mem.set_working_memory(**{field: pick.one(pick.text(), pick.session(), None)})
+    return mem.update_scratchpad(**{field: pick.one(pick.text(), pick.session(), None)})

@@ -5,18 +5,18 @@ def _path(pick):
     return pick.one("MEMORY.md", "memory/people.md", "memory/trips/porto.md")
 
 
-def write_file(mem, pick):
-    return mem.write_file(_path(pick), f"# {pick.name()}\n\n{pick.text()}\n\n{pick.text()}\n")
+def write_note(mem, pick):
+    return mem.write_note(_path(pick), f"# {pick.name()}\n\n{pick.text()}\n\n{pick.text()}\n")
 
 
-def read_file(mem, pick):
-    return mem.read_file(pick.one(*mem.list_files(), _path(pick)), **pick.some(start_line=3))
+def read_note(mem, pick):
+    return mem.read_note(pick.one(*mem.list_notes(), _path(pick)), **pick.some(start_line=3))
 
 
-def list_files(mem, pick):
-    return mem.list_files()
+def list_notes(mem, pick):
+    return mem.list_notes()
 
 
 @removes
-def delete_file(mem, pick):
-    return mem.delete_file(pick.one(mem.list_files()[-1], mem.list_files()[-1], _path(pick)))
+def delete_note(mem, pick):
+    return mem.delete_note(pick.one(mem.list_notes()[-1], mem.list_notes()[-1], _path(pick)))

@@ -117,7 +117,7 @@ def test_everything_is_private_to_the_os_user(opened, folder):
         engine = opened(folder)
         for mem in map(engine.for_user, ["kim", "lee"]):
             mem.save("likes tea")
-            mem.set_working_memory(active_topic="tea")
+            mem.update_scratchpad(active_topic="tea")
         mem.erase()
     finally:
         os.umask(umask)

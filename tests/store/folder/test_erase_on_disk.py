@@ -21,7 +21,7 @@ def test_no_byte_is_left_after_erase(opened, folder, user):
     engine.for_user("other").save("likes tea")
     needles = [fill(mem), "zolpidem", "quetiapin", "northgate", "Okonkwo", "visit-77", "insomnia"]
     needles += [str(mem.owner_id), mem.owner_id.bytes]
-    mem.set_working_memory(active_topic="insomnia")
+    mem.update_scratchpad(active_topic="insomnia")
     opened(folder).for_user(user).recall("sleep")  # a second engine keeps the files open
     assert traces(folder, *needles) == needles
     mem.erase()

@@ -22,7 +22,7 @@ def test_eight_processes_migrate_an_empty_database_once(database):
         import ownmem.store.postgres
         wait()
         with open_engine(location) as engine:
-            engine.for_user(os.getpid()).set_working_memory(ready=True)
+            engine.for_user(os.getpid()).update_scratchpad(ready=True)
             say(engine.migrate())
     """
     with children(8, code, database) as racers:

@@ -8,8 +8,8 @@ from functools import partial
 from typing import Final, Self
 from uuid import UUID
 
-from ownmem.daemon.background import reconciling, threads
-from ownmem.daemon.background.following import Follower, Pace
+from ownmem.daemon.background import schedule, threads
+from ownmem.daemon.background.follower import Follower, Pace
 from ownmem.engine import Engine
 
 _SHUTDOWN_SECONDS: Final = 2
@@ -55,7 +55,7 @@ class Background:
 
     def __enter__(self) -> Self:
         follower, stopping, check = self._follower, self._stopping, self._reconcile_check
-        reconcile = partial(reconciling.run_if_due, self._engine, stopping)
+        reconcile = partial(schedule.run_if_due, self._engine, stopping)
         jobs: list[tuple[str, Callable[[], None]]] = [
             ("watcher", partial(follower.watcher.run, stopping)),
             ("roll", partial(threads.repeat, follower.call_roll, self._poll, stopping)),

@@ -40,15 +40,10 @@ def ids(mem: Mem, prefix: str) -> list[str]:
     return lookup.ids_starting(scope_of(mem), prefix)
 
 
-@router.get("/scratchpad")
-def working_memory(mem: Mem) -> dict[str, Any]:
-    return mem.working_memory()
-
-
 @router.patch("/scratchpad")
-def set_working_memory(mem: ChangingMem, fields: dict[str, Any]) -> dict[str, Any]:
+def update_scratchpad(mem: ChangingMem, fields: dict[str, Any]) -> dict[str, Any]:
     refuse_owner_fields(fields)
-    return mem.set_working_memory(**fields)
+    return mem.update_scratchpad(**fields)
 
 
 @router.post("/index", response_model=Indexed)

@@ -1,15 +1,20 @@
-"""A person's archive, down and up. Neither is held in memory whole."""
+"""Files, up and down. An archive is never held in memory whole."""
 
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import IO, Any
 
 from fastapi import HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
+from ownmem.client.http import EXPORTED_HEADER
 from ownmem.daemon.binding import ChangingMem, Mem
 from ownmem.daemon.routes import RAW_BODY, area
+from ownmem.daemon.strictness import Body
+from ownmem.errors import InvalidInputError
+from ownmem.records.documents import Document
 from ownmem.records.transfer import Restored
 
 router = area("account")
@@ -21,16 +26,34 @@ _DOWNLOAD: dict[int | str, dict[str, Any]] = {
 }
 
 
+class Link(Body):
+    path: str
+
+
+@router.post("/documents")
+def add_document(mem: ChangingMem, body: Link) -> Document:
+    if not Path(body.path).is_absolute():
+        raise InvalidInputError("path must be absolute: the daemon has its own working folder.")
+    return mem.add_document(body.path)
+
+
+@router.post("/documents/uploads", openapi_extra=RAW_BODY)
+async def upload_document(mem: ChangingMem, request: Request, name: str) -> Document:
+    _refuse_forms(request)
+    return await mem.aio.upload_document(await request.body(), name=name)
+
+
 @router.get("/export", response_class=StreamingResponse, responses=_DOWNLOAD)
 def export(mem: Mem) -> StreamingResponse:
     archive = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     try:
-        mem.export(archive)
+        exported = mem.export(archive)
     except BaseException:
         archive.close()
         raise
     headers = {
         "Content-Length": str(archive.tell()),
+        EXPORTED_HEADER: f"{exported.memories},{exported.files}",
         "Content-Disposition": 'attachment; filename="ownmem-export.zip"',
     }
     return StreamingResponse(_blocks(archive), media_type=_ZIP, headers=headers)
@@ -38,13 +61,17 @@ def export(mem: Mem) -> StreamingResponse:
 
 @router.post("/restore", openapi_extra=RAW_BODY)
 async def restore(mem: ChangingMem, request: Request) -> Restored:
-    if request.headers.get("content-type", "").lower().startswith("multipart/"):
-        raise HTTPException(415, "Send the archive's bytes as the body, not as a form.")
+    _refuse_forms(request)
     with tempfile.TemporaryFile() as archive:
         async for block in request.stream():
             await run_in_threadpool(archive.write, block)
         archive.seek(0)
         return await mem.aio.restore(archive)
+
+
+def _refuse_forms(request: Request) -> None:
+    if request.headers.get("content-type", "").lower().startswith("multipart/"):
+        raise HTTPException(415, "Send the file's bytes as the body, not as a form.")
 
 
 def _blocks(archive: IO[bytes]) -> Iterator[bytes]:

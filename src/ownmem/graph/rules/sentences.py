@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Final
 
+from ownmem.corpus.terms import normalized
+
 _LONGEST_SENTENCE: Final = 200
 _MARKUP: Final = re.compile(r"\bhttps?://\S+|\*+|`|(?<!\w)_+(?=\w)|(?<=[^\W_])_+(?!\w)")
 _HEADING: Final = re.compile(r"\s*(?:#{1,6}\s|\*\*[^*]+\*\*:?\s*$)")

@@ -1,7 +1,7 @@
 """Every tool. Each is a call on the HTTP API; none takes an owner, and none erases a person."""
 
 from ownmem.mcp.tool import Tool
-from ownmem.mcp.tools import conflicts, documents, entities, memories, profile, workspace
+from ownmem.mcp.tools import conflicts, documents, entities, memories, notes, profile
 
 TOOLS: tuple[type[Tool], ...] = (
     profile.Brief,
@@ -18,10 +18,11 @@ TOOLS: tuple[type[Tool], ...] = (
     entities.RelatedEntities,
     documents.AddDocument,
     documents.ListDocuments,
-    workspace.ReadNote,
-    workspace.WriteNote,
-    workspace.DeleteNote,
-    workspace.ListNotes,
-    workspace.ReadScratchpad,
-    workspace.UpdateScratchpad,
+    notes.ReadNote,
+    notes.WriteNote,
+    notes.AppendNote,
+    notes.DeleteNote,
+    notes.ListNotes,
+    notes.ReadScratchpad,
+    notes.UpdateScratchpad,
 )

@@ -2,7 +2,9 @@
 
 from pydantic import Field
 
-from ownmem.client.http import Client, segment
+from ownmem.client.wire import plain
+from ownmem.handle import OwnerMemory
+from ownmem.mcp.reads import Reads
 from ownmem.mcp.results import Limit, Memory
 from ownmem.mcp.tool import OVERWRITES, READS, Content, Id, Result, Tool
 from ownmem.mcp.tools.entities import Entity
@@ -43,9 +45,10 @@ class ListConflicts(Tool):
 
     limit: Limit = 10
 
-    def run(self, client: Client) -> Conflicts:
-        memories = client.call("GET", "/v1/conflicts")
-        entities = client.call("GET", "/v1/entity-conflicts")
+    def run(self, mem: OwnerMemory, reads: Reads) -> Conflicts:
+        memories, entities = plain(mem.conflicts()), plain(mem.entity_conflicts())
+        for shown in memories[: self.limit]:
+            reads.read(mem.owner_id, shown["id"], shown["version"])
         return Conflicts(
             conflicts=memories[: self.limit],
             entity_conflicts=entities[: self.limit],
@@ -66,6 +69,7 @@ class ResolveConflict(Tool):
         None, description="For merge only: the text that replaces both, or the name to keep."
     )
 
-    def run(self, client: Client) -> Resolved:
-        body = {"action": self.action, "content": self.content}
-        return Resolved(**client.call("POST", f"/v1/conflicts/{segment(self.id)}/resolve", body))
+    def run(self, mem: OwnerMemory, reads: Reads) -> Resolved:
+        held = reads.version(mem.owner_id, self.id)
+        done = mem.resolve_conflict(self.id, self.action, content=self.content, if_version=held)
+        return Resolved.of(done)

@@ -6,8 +6,10 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from ownmem import limits
-from ownmem.client.http import Client
+from ownmem.client.wire import plain
 from ownmem.errors import InvalidInputError
+from ownmem.handle import OwnerMemory
+from ownmem.mcp.reads import Reads
 from ownmem.mcp.results import Limit, Offset
 from ownmem.mcp.tool import OVERWRITES, READS, Result, Tool
 
@@ -54,18 +56,18 @@ class AddDocument(Tool):
     def names_a_local_path(self) -> bool:
         return bool(self.path)
 
-    def run(self, client: Client) -> Document:
+    def run(self, mem: OwnerMemory, reads: Reads) -> Document:
         if self.path and not (self.name or self.text):
             # Not made absolute here: a client starts its servers in a folder of its own choice.
-            link = {"path": os.path.expanduser(self.path)}
-            return Document(**client.call("POST", "/v1/context", link))
+            if not os.path.isabs(path := os.path.expanduser(self.path)):
+                raise InvalidInputError("path must be absolute.")
+            return Document.of(mem.add_document(path))
         if self.path or not self.name or self.text is None:
             raise InvalidInputError("Give either name and text, or path alone.")
         data = self.text.encode()
         if len(data) > limits.DOCUMENT_BYTES:
             raise InvalidInputError(f"text is over {limits.DOCUMENT_BYTES:,} bytes. Split it.")
-        query = {"name": self.name}
-        return Document(**client.call("POST", "/v1/context/uploads", data, query=query))
+        return Document.of(mem.upload_document(data, name=self.name))
 
 
 class ListDocuments(Tool):
@@ -77,8 +79,8 @@ class ListDocuments(Tool):
     limit: Limit = 50
     offset: Offset = 0
 
-    def run(self, client: Client) -> Documents:
-        found, end = client.call("GET", "/v1/context"), self.offset + self.limit
+    def run(self, mem: OwnerMemory, reads: Reads) -> Documents:
+        found, end = plain(mem.list_documents()), self.offset + self.limit
         return Documents(
             documents=found[self.offset : end], next_offset=end if end < len(found) else None
         )

@@ -2,7 +2,9 @@
 
 from pydantic import Field
 
-from ownmem.client.http import Client
+from ownmem.client.wire import plain
+from ownmem.handle import OwnerMemory
+from ownmem.mcp.reads import Reads
 from ownmem.mcp.results import Limit, Memory
 from ownmem.mcp.tool import READS, Id, Result, Tool
 
@@ -38,8 +40,8 @@ class RelatedEntities(Tool):
     name: Id = Field(description="The entity's name or id.")
     limit: Limit = Field(10, description="For each of the lists.")
 
-    def run(self, client: Client) -> Related:
-        found = client.call("GET", "/v1/entities/related", query={"name_or_id": self.name})
+    def run(self, mem: OwnerMemory, reads: Reads) -> Related:
+        found = plain(mem.related_entities(self.name))
         return Related(
             entity=found["entity"],
             relations=found["relations"][: self.limit],

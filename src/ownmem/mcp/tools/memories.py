@@ -5,10 +5,13 @@ from typing import Any, Literal
 from pydantic import Field
 
 from ownmem import limits
-from ownmem.client.http import Client, Json, segment
+from ownmem.client.http import Json
+from ownmem.client.wire import plain
 from ownmem.errors import InvalidInputError
+from ownmem.handle import OwnerMemory
+from ownmem.mcp.reads import Reads
 from ownmem.mcp.results import EXCERPT_CHARS, Deleted, Excerpt, Limit, Memory, Offset, Page
-from ownmem.mcp.tool import ADDS, OVERWRITES, READS, TIME, Content, Id, Result, Tool
+from ownmem.mcp.tool import ADDS, IF_VERSION, OVERWRITES, READS, TIME, Content, Id, Result, Tool
 from ownmem.records import Kind, Outcome, Source
 
 
@@ -54,8 +57,10 @@ class SaveMemory(Tool):
     at: str | None = Field(None, description=f"When it happened, if not now. {TIME}.")
     expires_at: str | None = Field(None, description=f"When it stops being true. {TIME}.")
 
-    def run(self, client: Client) -> Saved:
-        return Saved(**client.call("POST", "/v1/memories", dict(self)))
+    def run(self, mem: OwnerMemory, reads: Reads) -> Saved:
+        saved = mem.save(**dict(self))
+        reads.wrote(mem.owner_id, saved.id, None)  # it may have added a version
+        return Saved.of(saved)
 
 
 class RecallMemory(Tool):
@@ -77,10 +82,13 @@ class RecallMemory(Tool):
     until: str | None = Field(None, description="Only what happened until this time.")
     as_of: str | None = Field(None, description="Search what was believed at this time.")
 
-    def run(self, client: Client) -> Hits:
+    def run(self, mem: OwnerMemory, reads: Reads) -> Hits:
         # A model that sends an empty list means no filter.
-        search = dict(self) | {"kinds": self.kinds or None}
-        return Hits(hits=[_hit(hit) for hit in client.call("POST", "/v1/recall", search)])
+        search: dict[str, Any] = dict(self) | {"kinds": self.kinds or None}
+        hits = mem.recall(**search)
+        for hit in hits if self.as_of is None else ():
+            reads.read(mem.owner_id, hit.id, hit.version)
+        return Hits(hits=[_hit(plain(hit)) for hit in hits])
 
 
 class ReadPassage(Tool):
@@ -92,8 +100,8 @@ class ReadPassage(Tool):
     id: Id
     offset: Offset = 0
 
-    def run(self, client: Client) -> Page:
-        return Page.of(client.call("GET", f"/v1/passages/{segment(self.id)}")["text"], self.offset)
+    def run(self, mem: OwnerMemory, reads: Reads) -> Page:
+        return Page.cut(mem.passage(self.id), self.offset)
 
 
 class UpdateMemory(Tool):
@@ -108,14 +116,18 @@ class UpdateMemory(Tool):
     metadata: dict[str, Any] | None = Field(None, description="Replaces all of its metadata.")
     expires_at: str | None = Field(None, description=f"When it stops being true. {TIME}.")
     remove_expiry: bool = False
+    if_version: int | None = Field(None, description=IF_VERSION)
 
-    def run(self, client: Client) -> Memory:
+    def run(self, mem: OwnerMemory, reads: Reads) -> Memory:
         changes = {name: getattr(self, name) for name in self.model_fields_set - {"id"}}
         if changes.pop("remove_expiry", False):
             if self.expires_at is not None:
                 raise InvalidInputError("Give either expires_at or remove_expiry, not both.")
             changes["expires_at"] = None
-        return Memory(**client.call("PATCH", f"/v1/memories/{segment(self.id)}", changes))
+        changes.setdefault("if_version", reads.version(mem.owner_id, self.id))
+        updated = mem.update(self.id, **changes)
+        reads.wrote(mem.owner_id, self.id, updated.version)
+        return Memory.of(updated)
 
 
 class MemoryHistory(Tool):
@@ -127,8 +139,9 @@ class MemoryHistory(Tool):
     id: Id
     limit: Limit = 10
 
-    def run(self, client: Client) -> History:
-        versions = client.call("GET", f"/v1/memories/{segment(self.id)}/history")
+    def run(self, mem: OwnerMemory, reads: Reads) -> History:
+        versions = plain(mem.history(self.id))
+        reads.read(mem.owner_id, self.id, versions[-1]["version"])
         return History(versions=versions[-self.limit :], total=len(versions))
 
 
@@ -140,8 +153,8 @@ class DeleteMemory(Tool):
 
     id: Id
 
-    def run(self, client: Client) -> Deleted:
-        client.call("DELETE", f"/v1/memories/{segment(self.id)}")
+    def run(self, mem: OwnerMemory, reads: Reads) -> Deleted:
+        mem.delete_memory(self.id)
         return Deleted(deleted=self.id)
 
 

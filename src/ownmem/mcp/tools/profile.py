@@ -3,7 +3,9 @@
 from pydantic import Field
 
 from ownmem import limits
-from ownmem.client.http import Client, segment
+from ownmem.client.wire import plain
+from ownmem.handle import OwnerMemory
+from ownmem.mcp.reads import Reads
 from ownmem.mcp.results import Excerpt, Limit, Offset
 from ownmem.mcp.tool import OVERWRITES, READS, Id, Result, Tool
 
@@ -39,8 +41,8 @@ class Brief(Tool):
     query: str = Field("", max_length=limits.QUERY_CHARS, description="Their message.")
     max_tokens: int = Field(500, ge=1, le=_BRIEF_TOKENS)
 
-    def run(self, client: Client) -> Text:
-        return Text(**client.call("POST", "/v1/brief", dict(self) | {"profile": True}))
+    def run(self, mem: OwnerMemory, reads: Reads) -> Text:
+        return Text(text=mem.brief(self.query, max_tokens=self.max_tokens, profile=True))
 
 
 class Profile(Tool):
@@ -52,8 +54,8 @@ class Profile(Tool):
     limit: Limit = 50
     offset: Offset = 0
 
-    def run(self, client: Client) -> Statements:
-        found, end = client.call("GET", "/v1/profile"), self.offset + self.limit
+    def run(self, mem: OwnerMemory, reads: Reads) -> Statements:
+        found, end = plain(mem.profile()), self.offset + self.limit
         return Statements(
             statements=found[self.offset : end], next_offset=end if end < len(found) else None
         )
@@ -67,6 +69,6 @@ class DismissStatement(Tool):
 
     id: Id
 
-    def run(self, client: Client) -> Dismissed:
-        client.call("DELETE", f"/v1/profile/{segment(self.id)}")
+    def run(self, mem: OwnerMemory, reads: Reads) -> Dismissed:
+        mem.dismiss_statement(self.id)
         return Dismissed(dismissed=self.id)

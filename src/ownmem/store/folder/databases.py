@@ -71,7 +71,7 @@ class Database:
     def upgrade(self) -> None:
         if self._version < schema.current_version():
             with sqlite.atomic(self.connection):
-                sqlite.upgrade(self.connection, _WHAT, lambda migration: migration.person)
+                sqlite.upgrade(self.connection, _WHAT, "person")
                 sqlite.describe_indexes(self.connection)
                 if self._version == 0:
                     self.begin().open_account()

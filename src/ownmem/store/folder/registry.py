@@ -15,11 +15,11 @@ from typing import Final
 from uuid import UUID
 
 from ownmem import limits
+from ownmem.disk import sync_folder
 from ownmem.errors import StoreError
 from ownmem.locks import Lock
 from ownmem.owner import Owner
 from ownmem.store.base import Sql
-from ownmem.store.disk import sync_folder
 from ownmem.store.folder import sqlite
 from ownmem.store.folder.names import folder_name, owner_of_folder
 
@@ -156,7 +156,7 @@ class Registry:
     def _upgrade(self) -> None:
         with sqlite.atomic(self._connection):
             is_new = sqlite.format_version(self._connection, "engine.db") == 0
-            sqlite.upgrade(self._connection, "engine.db", lambda migration: migration.engine)
+            sqlite.upgrade(self._connection, "engine.db", "engine")
             if is_new:
                 sqlite.run_script(self._connection, _FOLDERS_TABLE)
                 for database in sorted(self._users.glob(f"*/{DATABASE}")):

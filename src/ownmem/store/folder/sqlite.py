@@ -3,11 +3,11 @@
 import json
 import re
 import sqlite3
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
 from pathlib import Path
-from typing import Final
+from typing import Final, Literal
 from uuid import UUID
 
 import numpy as np
@@ -76,12 +76,12 @@ def format_version(connection: sqlite3.Connection, what: str) -> int:
     return int(version)
 
 
-def upgrade(
-    connection: sqlite3.Connection, what: str, part: Callable[[schema.Migration], str]
-) -> None:
+def upgrade(connection: sqlite3.Connection, what: str, part: Literal["engine", "person"]) -> None:
     """Apply the pending migrations, within the caller's write transaction."""
     for migration in schema.pending(format_version(connection, what), what):
-        run_script(connection, part(migration))
+        run_script(connection, getattr(migration, part))
+        if part == "person" and migration.step:
+            migration.step(SqliteSql(connection))
         connection.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         connection.execute(f"PRAGMA user_version = {schema.current_version()}")
 

@@ -13,13 +13,13 @@ from pathlib import Path
 from typing import Final
 
 from ownmem import limits
+from ownmem.disk import sync_folder
 from ownmem.errors import StoreError
 from ownmem.locks import KeyedLocks
 from ownmem.owner import Owner
 from ownmem.records import Erased
 from ownmem.store import schema
-from ownmem.store.base import CLOSED, Access, Nobody, Sql, Transaction, list_owners
-from ownmem.store.disk import sync_folder
+from ownmem.store.base import CLOSED, Access, Sql, Transaction, UnknownPerson, list_owners
 from ownmem.store.folder import sqlite
 from ownmem.store.folder.databases import Database, Shelf, is_busy
 from ownmem.store.folder.forking import GATE
@@ -46,7 +46,7 @@ class FolderStore:
         turn = nullcontext() if access == "read" else self._writers.writer(owner.id)
         with turn, sqlite.in_use(), self._begun(owner, access) as database:
             if database is None:
-                yield Nobody()
+                yield UnknownPerson()
                 return
             transaction = database.begin()
             with transaction.files.changes:

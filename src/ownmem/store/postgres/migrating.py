@@ -9,6 +9,7 @@ from ownmem.errors import StoreError
 from ownmem.store import schema
 from ownmem.store.postgres.catalog import OWNER_SETTING, PERSON_TABLES, POLICY, SCHEMA, quoted
 from ownmem.store.postgres.connections import Connection
+from ownmem.store.postgres.transaction import PostgresSql
 
 _DIALECT: Final = {"uuid": "uuid", "vector": "vector", "clustered": ""}
 
@@ -74,6 +75,8 @@ def upgrade(connection: Connection) -> None:
             _run(connection, f"ALTER TABLE {table} NO FORCE ROW LEVEL SECURITY")
         for migration in migrations:
             _run(connection, f"{migration.engine};{migration.person}")
+            if migration.step:
+                migration.step(PostgresSql(connection.cursor()))
         for table in _own_tables(connection):
             _protect(connection, table)
         connection.execute("UPDATE schema_version SET version = %s", [schema.current_version()])

@@ -18,7 +18,7 @@ from ownmem.locks import KeyedLocks, lock_timeout
 from ownmem.owner import Owner
 from ownmem.records import Erased
 from ownmem.store import schema
-from ownmem.store.base import ACCOUNT_COLUMNS, Access, Account, Nobody, Sql, Transaction
+from ownmem.store.base import ACCOUNT_COLUMNS, Access, Account, Sql, Transaction, UnknownPerson
 from ownmem.store.postgres import confinement, migrating
 from ownmem.store.postgres.catalog import OWNER_SETTING, PERSON_TABLES, SCHEMA, quoted
 from ownmem.store.postgres.connections import Connections
@@ -84,7 +84,7 @@ class PostgresStore:
                     id=str(owner.id),
                 )
                 transaction.open_account()
-            yield transaction if transaction.account.incarnation else Nobody()
+            yield transaction if transaction.account.incarnation else UnknownPerson()
 
     @contextmanager
     def engine_transaction(self) -> Iterator[Sql]:

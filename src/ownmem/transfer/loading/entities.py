@@ -2,7 +2,7 @@
 
 from ownmem.corpus import journal, writing
 from ownmem.corpus.names import Spellings
-from ownmem.graph import extracting, merging, pairs
+from ownmem.graph import doubts, mentions, merges
 from ownmem.store.base import Transaction
 from ownmem.times import to_micros
 from ownmem.transfer.layout import Contents, Entity, Item
@@ -16,7 +16,7 @@ def add(tx: Transaction, contents: Contents, items: list[Item], drafted: Drafts,
     fresh = {name for version, _ in versions for name in version.mentions} - seqs.keys()
     entities = [entity for entity in contents.entities if entity.name in fresh]
     added = [
-        extracting.spelled(seq, writing.new_id() if each.id in before.by_id else each.id, each.name)
+        mentions.spelled(seq, writing.new_id() if each.id in before.by_id else each.id, each.name)
         for each, seq in zip(entities, tx.take_seqs(len(entities)), strict=True)
     ]
     tx.insert("entities", [spelling._asdict() for spelling in added])
@@ -41,7 +41,7 @@ def add(tx: Transaction, contents: Contents, items: list[Item], drafted: Drafts,
     asked = _add_doubts(tx, contents, fresh, seqs)
     # The archive has settled its own spellings, but has never met the person's.
     strangers = [s for s in added if not after.by_seq[s.seq].folded_into and s.seq not in asked]
-    extracting.compare(tx, before, strangers, now, with_each_other=False)
+    mentions.compare(tx, before, strangers, now, with_each_other=False)
 
 
 def _fold(tx: Transaction, entities: list[Entity], seqs: dict[str, int]) -> Spellings:
@@ -53,7 +53,7 @@ def _fold(tx: Transaction, entities: list[Entity], seqs: dict[str, int]) -> Spel
         if spellings.root(keep.seq) != other.seq and fold.id not in taken:
             entry = journal.Entry(tx, to_micros(fold.at))
             entry.set("entities", other.id, folded_into=keep.id)
-            entry.record(merging.AUTOMATIC if fold.automatic else merging.CHOSEN, other.id, fold.id)
+            entry.record(merges.AUTOMATIC if fold.automatic else merges.CHOSEN, other.id, fold.id)
             taken.add(fold.id)
             spellings.put(other._replace(folded_into=keep.id))
     return spellings
@@ -63,7 +63,7 @@ def _add_doubts(
     tx: Transaction, contents: Contents, fresh: set[str], seqs: dict[str, int]
 ) -> set[int]:
     """Return the new spellings that were already asked about beside one of the person's own."""
-    taken = {doubt.id for doubt in pairs.load(tx)}
+    taken = {doubt.id for doubt in doubts.load(tx)}
     doubts = [
         each
         for each in contents.entity_conflicts
@@ -71,10 +71,10 @@ def _add_doubts(
         and {each.existing, each.new} <= seqs.keys()
         and {each.existing, each.new} & fresh
     ]
-    pairs.add(
+    doubts.add(
         tx,
         [
-            pairs.Doubt(
+            doubts.Doubt(
                 seqs[each.existing],
                 seqs[each.new],
                 each.reason,

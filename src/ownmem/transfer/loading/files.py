@@ -11,7 +11,7 @@ from ownmem import limits
 from ownmem.corpus import writing
 from ownmem.documents import catalog, names, origins
 from ownmem.documents.catalog import Area, ContextRow, Document
-from ownmem.documents.revising import content_digest
+from ownmem.documents.revisions import content_digest
 from ownmem.errors import InvalidInputError, StoreError
 from ownmem.memories import scratchpad
 from ownmem.store.base import Transaction

@@ -6,7 +6,7 @@ from collections import defaultdict
 from typing import Final, get_args
 
 from ownmem import checks
-from ownmem.beliefs.assessing import is_belief
+from ownmem.beliefs.comparison import is_belief
 from ownmem.beliefs.conflicts import rivals
 from ownmem.corpus import reading, todo, writing
 from ownmem.corpus.digests import digest

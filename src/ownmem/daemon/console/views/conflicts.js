@@ -37,7 +37,7 @@ export async function render(container, { id }) {
 
   const resolve = (conflict, action, content) => exclusively(async () => {
     try {
-      await api.post(`/conflicts/${conflict.id}/resolve`, { action, content });
+      await api.post(`/conflicts/${conflict.id}/resolve`, { action, content, if_version: conflict.version });
       undoable.push(conflict.id);
     } finally {
       await load(); // after a failure too: it may have been settled elsewhere

@@ -17,7 +17,7 @@ export async function render(container) {
     button("Upload files", () => picker.click(), { class: "primary" }), picker);
 
   async function load() {
-    const contexts = (await api.get("/context")).reverse();
+    const contexts = (await api.get("/documents")).reverse();
     fill(list, contexts.length
       ? longList(contexts, (context) => row(context, load), { "aria-label": "Documents" })
       : h("p", { class: "muted" }, "No documents yet. What you upload or link is searched along with your memories."));
@@ -33,7 +33,7 @@ export async function render(container) {
     const refused = [];
     for (const file of files) {
       toast(`Reading ${file.name}…`);
-      await api.upload("/context/uploads", { name: file.name }, file).catch(({ message }) => {
+      await api.upload("/documents/uploads", { name: file.name }, file).catch(({ message }) => {
         refused.push(problem(message.includes(file.name) ? message : `${file.name}: ${message}`));
       });
     }
@@ -68,7 +68,7 @@ function askToLink(reload) {
     confirm: "Link",
     isReady: () => path.value.trim() !== "",
     // Windows copies a path with quotes around it.
-    submit: () => api.post("/context", { path: path.value.trim().replace(/^"(.*)"$/, "$1") }).then(reload),
+    submit: () => api.post("/documents", { path: path.value.trim().replace(/^"(.*)"$/, "$1") }).then(reload),
   });
 }
 
@@ -79,6 +79,6 @@ function confirmRemove({ id, type, path }, reload) {
     body: [h("p", { class: "text quote" }, path), h("p", { class: "muted" }, effect)],
     confirm: "Remove",
     isDestructive: true,
-    submit: () => api.delete(`/context/${id}`).then(reload),
+    submit: () => api.delete(`/documents/${id}`).then(reload),
   });
 }

@@ -26,7 +26,7 @@ export function addMemory(done) {
 export function editMemory(memory, done) {
   openForm("Edit memory", memory, async (changes) => {
     if (!Object.keys(changes).length) return;
-    await api.patch(`/memories/${memory.id}`, changes);
+    await api.patch(`/memories/${memory.id}`, { ...changes, if_version: memory.version });
     toast("Saved as a new version.");
     await done();
   });

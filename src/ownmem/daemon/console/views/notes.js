@@ -5,21 +5,22 @@ import { fill, h } from "../dom.js";
 import { ask, button, field, pageHead, problem, toast } from "../widgets.js";
 
 const MAIN = "MEMORY.md";
+const EMPTY = { text: "", version: "empty" };
 
-// By path: the unsaved `text`, and the `base` that it was typed over. They outlive the view.
+// By path: the unsaved `text`, and the `base` note that it was typed over. They outlive the view.
 const drafts = new Map();
 addEventListener("beforeunload", (event) => drafts.size && event.preventDefault());
 addEventListener("erased", () => drafts.clear());
 
 // Slashes are encoded too, or the browser would follow a ".." to another route.
-const route = (path) => `/files/${encodeURIComponent(path)}`;
+const route = (path) => `/notes/${encodeURIComponent(path)}`;
 const link = (path) => `#/notes/${encodeURIComponent(path)}`;
 
 export async function render(container, { id }) {
   const path = id || MAIN;
   const [paths, pane] = await Promise.all([
-    api.get("/files"),
-    read(path).then((text) => editor(path, text), (error) => problem(error.message)),
+    api.get("/notes"),
+    read(path).then((note) => editor(path, note), (error) => problem(error.message)),
   ]);
   fill(container,
     pageHead("Notes", "Markdown files that you and your agents both read and write.", button("New note", askForName)),
@@ -29,10 +30,10 @@ export async function render(container, { id }) {
       pane));
 }
 
-/** A note's text, or null if there is no such note. */
+/** A note's `text` and `version`, or null if there is no such note. */
 async function read(path) {
   try {
-    return (await api.get(route(path))).text;
+    return await api.get("/note", { path });
   } catch (error) {
     if (error.code === "not_found") return null;
     throw error;
@@ -41,7 +42,7 @@ async function read(path) {
 
 function editor(path, stored) {
   if (stored === null && !drafts.has(path)) return problem("There is no such note. It may have been deleted.");
-  let { base, text } = drafts.get(path) ?? { base: stored, text: stored };
+  let { base, text } = drafts.get(path) ?? { base: stored, text: stored.text };
   const state = h("span", { class: "muted small" });
   const saveButton = button("Save", save, { class: "primary" });
   const area = h("textarea", {
@@ -54,33 +55,38 @@ function editor(path, stored) {
     },
   });
   const discardButton = button("Discard changes", async () => {
-    area.value = base = (await read(path)) ?? "";
+    base = (await read(path)) ?? EMPTY;
+    area.value = base.text;
     track();
   });
 
   function track() {
-    const isSaved = area.value === base;
+    const isSaved = area.value === base.text;
     if (isSaved) drafts.delete(path);
     else drafts.set(path, { base, text: area.value });
     saveButton.disabled = discardButton.hidden = isSaved;
     fill(state, isSaved ? "Saved" : "Unsaved changes");
   }
 
-  async function write() {
-    const written = area.value;
-    await api.put(route(path), { text: written });
-    base = written;
+  async function write(over) {
+    const text = area.value;
+    base = { text, ...(await api.put(route(path), { text, if_version: over.version })) };
     track();
   }
 
   async function save() {
-    if ((await read(path)) === base) return write();
+    try {
+      return await write(base);
+    } catch (error) {
+      if (error.code !== "stale") throw error;
+    }
+    const theirs = (await read(path)) ?? EMPTY;
     ask({
       title: "This note has changed",
       body: h("p", null, "An agent or an editor changed it after you opened it. Saving replaces their version with yours."),
       confirm: "Replace it",
       isDestructive: true,
-      submit: write,
+      submit: () => write(theirs),
     });
   }
 
@@ -100,8 +106,8 @@ function askForName() {
     isReady: () => name.value.trim() !== "",
     submit: async () => {
       const path = `memory/${name.value.trim().replace(/^memory\/|\.md$/gi, "")}.md`;
-      if ((await api.get("/files")).includes(path)) throw new Error(`${path} already exists. Choose another name.`);
-      await api.put(route(path), { text: "" });
+      if ((await api.get("/notes")).includes(path)) throw new Error(`${path} already exists. Choose another name.`);
+      await api.put(route(path), { text: "", if_version: EMPTY.version });
       location.hash = link(path);
     },
   });

@@ -1,0 +1,183 @@
+"""`ownmem.connect`: handles whose memory is on a server."""
+
+import inspect
+import os
+import shutil
+import tempfile
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import ExitStack
+from datetime import datetime
+from functools import cached_property, wraps
+from pathlib import Path
+from typing import IO, Any, Final, Self, TypeVar
+from uuid import UUID
+
+from ownmem import checks, limits
+from ownmem.arguments import KEEP
+from ownmem.client.errors import DaemonError
+from ownmem.client.http import EXPORTED_HEADER, Client, Json
+from ownmem.client.routes import ROUTES
+from ownmem.client.wire import hints_of, typed
+from ownmem.disk import whole_file
+from ownmem.errors import InvalidInputError
+from ownmem.handle import OwnerMemory
+from ownmem.methods import Methods
+from ownmem.owner import Owner, owner_of_user, parse_owner_id
+from ownmem.records import Erased, Indexed, Progress
+from ownmem.records.documents import Document
+from ownmem.records.transfer import Exported, Restored
+
+T = TypeVar("T")
+
+_MESSAGE_KEYS: Final = ("role", "content", "id", "name", "at", "metadata", "expires_at")
+
+
+def connect(url: str, *, key: str | None = None, timeout: float | None = None) -> "Server":
+    """The ownmem server at `url`. Nothing is sent until a handle's first call.
+
+    `timeout` is the longest silence from the server, in seconds.
+    """
+    return Server(Client(url, None, key=key, timeout=timeout))
+
+
+class Server:
+    """Gives handles as an `Engine` does. Share it between threads."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    def for_owner(self, owner_id: UUID | str) -> OwnerMemory:
+        """The memory of the person with this UUID."""
+        return RemoteMemory(self._client.acting_for(Owner(parse_owner_id(owner_id))))
+
+    def for_user(self, user_id: str | int) -> OwnerMemory:
+        """The memory of the person with this id in your sign-in system."""
+        return RemoteMemory(self._client.acting_for(owner_of_user(user_id)))
+
+    def default_owner(self) -> OwnerMemory:
+        """The memory of the key's person or, with no key, of the daemon's default owner."""
+        return RemoteMemory(self._client)
+
+    def close(self) -> None:
+        """It holds no connection. This is here for programs that were written for an `Engine`."""
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_exception: object) -> None:
+        self.close()
+
+
+class RemoteMemory(OwnerMemory):
+    """Methods that are not spelled out here follow from their route."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+
+    @cached_property
+    def owner_id(self) -> UUID:
+        owner = self._client.owner
+        return owner.id if owner else UUID(self._client.call("GET", "/v1/whoami")["owner_id"])
+
+    def add_document(self, path: str | os.PathLike[str]) -> Document:
+        given = os.fspath(path) if isinstance(path, os.PathLike) else path
+        absolute = Path(checks.text(given, "path", limits.PATH_CHARS)).expanduser().absolute()
+        return _as(Document, self._client.invoke("add_document", path=str(absolute)))
+
+    def upload_document(self, data: bytes, *, name: str) -> Document:
+        if not isinstance(data, bytes | bytearray | memoryview):
+            raise InvalidInputError("data must be bytes.")
+        query = {"name": checks.name(name, "name")}
+        return _as(Document, self._call("upload_document", bytes(data), query))
+
+    def update_scratchpad(self, /, **fields: object) -> dict[str, Any]:
+        checked = checks.json_object(fields, "The scratchpad", limits.SCRATCHPAD_BYTES)
+        return dict(self._call("update_scratchpad", checked))
+
+    def index(self, *, rebuild: bool = False, progress: Progress | None = None) -> Indexed:
+        report = progress or (lambda _done, _total: None)
+        return _as(Indexed, self._client.follow(ROUTES["index"].path, {"rebuild": rebuild}, report))
+
+    def export(self, to: str | os.PathLike[str] | IO[bytes]) -> Exported:
+        with ExitStack() as stack:
+            answer = stack.enter_context(self._client.response("GET", ROUTES["export"].path))
+            try:
+                if isinstance(to, str | os.PathLike):
+                    to = stack.enter_context(whole_file(Path(to).expanduser()))
+                shutil.copyfileobj(answer, to)
+            except (ConnectionError, TimeoutError):
+                raise
+            except OSError as error:
+                raise InvalidInputError(f"The archive was not written: {error.strerror}.") from None
+            if answer.length:
+                raise DaemonError("The daemon stopped before the end. Export again.")
+            return Exported(*map(int, answer.headers[EXPORTED_HEADER].split(",")))
+
+    def restore(self, source: str | os.PathLike[str] | IO[bytes]) -> Restored:
+        with ExitStack() as stack:
+            try:
+                if isinstance(source, str | os.PathLike):
+                    archive: IO[bytes] = stack.enter_context(Path(source).expanduser().open("rb"))
+                else:  # its size must be known
+                    shutil.copyfileobj(
+                        source, archive := stack.enter_context(tempfile.TemporaryFile())
+                    )
+                    archive.seek(0)
+            except OSError as error:
+                raise InvalidInputError(f"The archive was not read: {error.strerror}.") from None
+            return _as(Restored, self._call("restore", archive))
+
+    def erase(self) -> Erased:
+        return _as(Erased, self._call("erase"))
+
+    def _call(self, name: str, body: object = None, query: Mapping[str, str] | None = None) -> Json:
+        return self._client.call(ROUTES[name].verb, ROUTES[name].path, body, query=query)
+
+
+def client_of(memory: OwnerMemory) -> Client:
+    """For ownmem's own surfaces, where they need more than the public methods."""
+    assert isinstance(memory, RemoteMemory)
+    return memory._client
+
+
+def _as(kind: type[T], value: Json) -> T:
+    record: T = typed(kind, value)
+    return record
+
+
+def _twin(method: Callable[..., object]) -> Callable[..., object]:
+    @wraps(method)
+    def call(self: RemoteMemory, /, *args: object, **kwargs: object) -> object:
+        _, *given = inspect.signature(method).bind(self, *args, **kwargs).arguments.items()
+        sent = {name: _sendable(name, value) for name, value in given if value is not KEEP}
+        return typed(hints_of(method)["return"], self._client.invoke(method.__name__, **sent))
+
+    return call
+
+
+def _sendable(name: str, value: object) -> object:
+    if name in ("metadata", "where") and value is not None:
+        return checks.metadata(value, name)  # JSON would quietly turn a key such as 1 into "1"
+    if name in ("messages", "memories"):
+        return [_item(name, n, each) for n, each in enumerate(checks.batch(value, name))]
+    if name == "kinds" and isinstance(value, str):
+        return [value]
+    if isinstance(value, datetime):
+        return value.isoformat()
+    is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+    return checks.batch(value, name) if is_list else value
+
+
+def _item(name: str, position: int, item: object) -> object:
+    if not isinstance(item, Mapping):
+        return item
+    keys = [key for key in item if name == "memories" or key in _MESSAGE_KEYS]
+    try:
+        return {key: _sendable(key, item[key]) for key in keys}
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{name}[{position}]: {error} Nothing was saved.") from None
+
+
+for _name, _route in ROUTES.items():
+    if not _route.is_special:
+        setattr(RemoteMemory, _name, _twin(getattr(Methods, _name)))

@@ -1,0 +1,132 @@
+"""Adding, listing and removing links and uploads."""
+
+import os
+from typing import Final
+
+from ownmem import checks, limits
+from ownmem.documents import catalog, folder_walk, names, origins, revisions, sync
+from ownmem.documents.catalog import ContextRow, Document
+from ownmem.errors import InvalidInputError, NotFoundError
+from ownmem.records.documents import Context, State
+from ownmem.scope import Scope
+from ownmem.store.base import Transaction
+from ownmem.times import from_micros
+
+_NOT_FOUND: Final = "No such linked file, folder or upload."
+
+
+def add(scope: Scope, given: object) -> Context:
+    spelled = _spelled(given)
+    path = checks.text(os.path.realpath(spelled), "path", limits.PATH_CHARS)
+    with scope.read() as tx:
+        link, apart = catalog.context_at(tx, "link", path), sync.other_links(tx, path)
+    try:
+        found = folder_walk.walk(path, scope.parts.store.root, apart)
+    except FileNotFoundError:
+        raise InvalidInputError(f"{spelled}: There is no such file or folder.") from None
+    except OSError as error:
+        raise InvalidInputError(f"{spelled}: {walking.unreadable(error)}") from None
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{spelled}: {error}") from None
+    if link is None and not found.is_folder:
+        return _add_file(scope, path, found)
+
+    scope = scope.pinned(create=True)
+    with scope.write() as tx:
+        link = catalog.ensure_context(
+            tx, "folder" if found.is_folder else "file", path, scope.now()
+        )
+    sync.sync_context(scope, link.id)
+    with scope.read() as tx:
+        context = _described(tx, _require(tx, link.id))
+    if context.type == "file" and context.problems:
+        raise InvalidInputError(f"{path}: {context.problems[0].reason}")
+    return context
+
+
+def upload(scope: Scope, data: object, given_name: object) -> Context:
+    name = names.upload_name(given_name)
+    if not isinstance(data, bytes | bytearray | memoryview):
+        raise InvalidInputError(f"data must be bytes, not {type(data).__name__}.")
+    if memoryview(data).nbytes > limits.DOCUMENT_BYTES:
+        raise InvalidInputError(f"{name}: It is over {limits.DOCUMENT_BYTES:,} bytes. Split it.")
+    content = bytes(data)
+    address, digest = catalog.address("upload", name), revisions.content_digest(content)
+    with scope.read() as tx:
+        old, row = catalog.document(tx, address), catalog.context_at(tx, "upload", name)
+        is_intact = old and not old.problem and old.stamp == origins.UPLOADS.stamp(tx, name)
+        if row and old and is_intact and old.digest == digest:
+            return _described(tx, row)
+
+    revision = revisions.Revision(address, name, revisions.parsed(name, content))
+    scope = scope.pinned(create=True)
+    with revision.embedded(scope) as tx:
+        row = catalog.ensure_context(tx, "upload", name, scope.now())
+        row = row._replace(is_missing=0).having([])
+        catalog.update_context(tx, row)
+        document = Document(address, row.id, name, digest=digest)
+        revision.keep(tx, document, names.upload_file(name), content, scope.now())
+        return _described(tx, row)
+
+
+def listed(scope: Scope) -> list[Context]:
+    with scope.read() as tx:
+        return [_described(tx, row) for row in catalog.contexts(tx)]
+
+
+def remove(scope: Scope, context_id: str) -> None:
+    with scope.write() as tx:
+        row = _require(tx, context_id)
+        catalog.remove_context(tx, row.id)
+        if row.type == "upload" and origins.UPLOADS.stamp(tx, row.path):
+            tx.files.delete(names.upload_file(row.path))
+
+
+def _spelled(given: object) -> str:
+    path = os.fspath(given) if isinstance(given, os.PathLike) else given
+    return os.path.expanduser(checks.text(path, "path", limits.PATH_CHARS))
+
+
+def _add_file(scope: Scope, path: str, found: folder_walk.Walk) -> Context:
+    """In one transaction, so that a file that is refused leaves neither a link nor a person."""
+    origin = origins.Linked(path, found)
+    try:
+        data = origin.read(scope, path)
+    except InvalidInputError as error:
+        raise InvalidInputError(f"{path}: {error}") from None
+    if data is None:
+        raise InvalidInputError(f"{path}: It was replaced while it was being read. Add it again.")
+    address = catalog.address("link", path)
+    revision = revisions.Revision(address, path, revisions.parsed(path, data))
+    stamp = origin.stamps[path] if origin.is_settled(path) else ""
+    scope = scope.pinned(create=True)
+    with revision.embedded(scope) as tx:
+        link = catalog.ensure_context(tx, "file", path, scope.now())
+        catalog.put_document(
+            tx, Document(address, link.id, path, stamp, revisions.content_digest(data))
+        )
+        revision.store(tx, scope.now())
+        return _described(tx, link)
+
+
+def _require(tx: Transaction, context_id: str) -> ContextRow:
+    row = catalog.context(tx, checks.record_id(context_id))
+    if row is None:
+        raise NotFoundError(_NOT_FOUND)
+    return row
+
+
+def _described(tx: Transaction, row: ContextRow) -> Context:
+    documents = catalog.documents(tx, row.id).values()
+    problems = tuple(sync.problems_of(row, documents))
+    state: State = "missing" if row.is_missing else "problems" if problems else "ok"
+    return Context(
+        id=row.id,
+        type=row.type,
+        path=row.path,
+        state="detached" if row.is_detached else state,
+        files=sum(each.problem is None for each in documents),
+        passages=catalog.count_passages(tx, documents),
+        problems=problems,
+        added_at=from_micros(row.added_at),
+    )

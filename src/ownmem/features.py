@@ -1,0 +1,27 @@
+"""The modules that the handle's methods delegate to."""
+
+import os
+from typing import IO
+
+from ownmem.beliefs import conflicts
+from ownmem.corpus.filters import Filters
+from ownmem.documents import links, notes, sync
+from ownmem.graph import doubts, merges, views
+from ownmem.identity import approvals, erasure
+from ownmem.memories import conversations, edits, lookup, saves, scratchpad, settings
+from ownmem.recall import brief, profile, search
+from ownmem.records.transfer import Exported, Restored
+from ownmem.scope import Scope
+from ownmem.upkeep import decisions, indexer
+
+
+def export(scope: Scope, to: str | os.PathLike[str] | IO[bytes]) -> Exported:
+    from ownmem.transfer.export import export  # pydantic is slow to import
+
+    return export(scope, to)
+
+
+def restore(scope: Scope, source: str | os.PathLike[str] | IO[bytes]) -> Restored:
+    from ownmem.transfer.restore import restore
+
+    return restore(scope, source)

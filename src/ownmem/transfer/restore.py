@@ -1,0 +1,111 @@
+"""Loading an archive into a person's memory, in one transaction. What they have always stays."""
+
+from contextlib import suppress
+from dataclasses import asdict, replace
+from typing import Any, Final
+
+from ownmem.corpus import settings, space, writing
+from ownmem.documents import sync
+from ownmem.errors import ProviderError, StaleError, StoreError
+from ownmem.providers.embedder import Embedder, unit_vectors
+from ownmem.records.transfer import Restored
+from ownmem.scope import Scope
+from ownmem.store.base import Transaction, Vectors
+from ownmem.transfer import archive, ledger, tags
+from ownmem.transfer.archive import Archive
+from ownmem.transfer.export import Target
+from ownmem.transfer.loading import decisions, entities, histories, items
+from ownmem.transfer.loading.files import FilePlan
+
+_SAME_VECTOR: Final = 0.98  # the cosine that two processors' runs of one model still reach
+
+
+def restore(
+    scope: Scope,
+    source: Target,
+    *,
+    review: str | None = None,
+    follow_links: bool = False,
+    fence: int | None = None,
+) -> Restored:
+    """With `review`, what is added is tagged for its undo.
+
+    With `fence`, it raises `StaleError` unless the account's `removed_seq` is still that.
+    Links come back detached unless `follow_links`: an archive could name any file of this machine.
+    """
+    at_start = scope.pinned()  # reading takes time, and must not outlast an erase
+    with archive.opened(source) as opened:
+        contents = opened.contents
+        given = {} if review else opened.manifest.settings.model_dump(exclude_none=True)
+        if not given and not opened.paths and not any(records for _, records in contents):
+            return Restored(memories=0, files=0, skipped=0, warnings=())
+        with at_start.read() as tx:
+            is_new = tx.account.incarnation is None
+        scope = scope.pinned(create=True) if is_new else at_start
+        drafts = _embedded(scope, opened)
+        with scope.write() as tx:
+            if fence not in (None, tx.account.removed_seq):
+                raise StaleError
+            now = scope.now()
+            plan = FilePlan(tx, opened)
+            plan.add_rows(tx, follow_links=follow_links)
+            wanted = [item for item in contents.memories if plan.admits(item)]
+            added, twins = items.missing(tx, wanted, contents, drafts, now)
+            # A review's undo could not take back a change to a memory that the person had.
+            shared = histories.compare(tx, contents, may_advance=review is None)
+            changed = [*added, *histories.catch_up(tx, contents, shared)]
+            ids = {item.id for item in changed}
+            conflicts = decisions.missing_conflicts(tx, contents, ids)
+            conflict_seqs = items.add(tx, changed, drafts, conflicts, now)
+            entities.add(tx, contents, changed, drafts, now)
+            decisions.add(tx, contents, conflict_seqs, ids, set() if review else shared.in_step)
+            decisions.add_dismissals(tx, added if review else contents.memories)
+            tags.record(tx, contents, added, twins, plan, review)
+            plan.write(tx)
+            if review is None:  # its undo could not take them out again
+                _add_imports(tx, opened)
+                _add_settings(tx, given)
+    if plan.renamed:
+        with suppress(ProviderError, StoreError):  # the next index() reads them
+            sync.sync_all(scope)
+    memories = sum(item.place is None for item in changed)
+    return Restored(
+        memories=memories,
+        files=len(plan.files),
+        skipped=sum(item.place is None for item in contents.memories) - memories,
+        warnings=(*shared.warnings, *plan.warnings),
+    )
+
+
+def _add_settings(tx: Transaction, given: dict[str, Any]) -> None:
+    own = settings.of(tx.account)
+    if unset := {name: value for name, value in given.items() if asdict(own)[name] is None}:
+        settings.store(tx, replace(own, **unset))
+
+
+def _add_imports(tx: Transaction, opened: Archive) -> None:
+    """So that importing the same workspace again still leaves what the person has changed."""
+    if ledger.FILE in opened.paths:
+        own = ledger.stored(tx)
+        if (merged := ledger.parse(opened.file(ledger.FILE)) | own) != own:
+            ledger.store(tx, merged)
+
+
+def _embedded(scope: Scope, opened: Archive) -> items.Drafts:
+    embedder = scope.parts.embedder
+    drafts = items.drafts(opened.contents.memories)
+    if drafts:
+        with scope.read() as tx:
+            space.require(tx.account, embedder.fingerprint)
+        every = [draft for versions in drafts.values() for draft in versions]
+        writing.embed(embedder, every, _usable_vectors(opened, embedder))
+    return drafts
+
+
+def _usable_vectors(opened: Archive, embedder: Embedder) -> dict[str, Vectors]:
+    """The archive's vectors, if a sample bears out its claim that they are this embedder's."""
+    if not opened.vectors or opened.manifest.fingerprint != embedder.fingerprint:
+        return {}
+    text, claimed = next(iter(opened.vectors.items()))
+    [own] = unit_vectors(embedder, [text])
+    return opened.vectors if len(own) == len(claimed) and own @ claimed > _SAME_VECTOR else {}
