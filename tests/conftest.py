@@ -6,8 +6,11 @@ from pathlib import Path
 
 import pytest
 
+from tests.support.daemons import Relay
 from tests.support.engines import Clock, open_engine
 from tests.support.postgres import PgBouncer, Postgres, ThrowawayPostgres
+
+HANDLE_TESTS = ("beliefs", "graph", "memories", "recall")  # these run through connect() too
 
 
 def pytest_generate_tests(metafunc):
@@ -15,6 +18,8 @@ def pytest_generate_tests(metafunc):
         kinds = ["folder", "postgres"]
         if metafunc.definition.path.is_relative_to(Path(__file__).parent / "isolation"):
             kinds.append("pgbouncer")
+        if metafunc.definition.path.parent.name in HANDLE_TESTS and "mem" in metafunc.fixturenames:
+            kinds.append("server")
         metafunc.parametrize("store_kind", kinds)
 
 
@@ -78,7 +83,7 @@ def database(new_database):
 @pytest.fixture
 def new_location(store_kind, tmp_path_factory, request):
     """Makes empty stores of the kind under test."""
-    if store_kind == "folder":
+    if store_kind in ("folder", "server"):
         return lambda: str(tmp_path_factory.mktemp("store") / "data")
     new_database = request.getfixturevalue("new_database")
     if store_kind == "postgres":
@@ -117,11 +122,25 @@ def engine(opened, location):
     return opened(location)
 
 
-@pytest.fixture
-def mem(engine):
-    return engine.for_user("first_user")
+@pytest.fixture(scope="session")
+def relay(tmp_path_factory):
+    with Relay.running(tmp_path_factory.mktemp("relay")) as running:
+        yield running
 
 
 @pytest.fixture
-def other(engine):
-    return engine.for_user("second_user")
+def for_user(engine, request):
+    callspec = getattr(request.node, "callspec", None)
+    if callspec and callspec.params.get("store_kind") == "server":
+        return request.getfixturevalue("relay").to(engine)
+    return engine.for_user
+
+
+@pytest.fixture
+def mem(for_user):
+    return for_user("first_user")
+
+
+@pytest.fixture
+def other(for_user):
+    return for_user("second_user")

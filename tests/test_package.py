@@ -2,12 +2,15 @@ import dataclasses
 import inspect
 import subprocess
 import sys
+from importlib import import_module
 from importlib.resources import files
+from pkgutil import iter_modules
 
 import pytest
 
 import ownmem
 from ownmem import errors, records
+from ownmem.released import RECORDS
 
 
 def classes(module):
@@ -18,7 +21,7 @@ def classes(module):
 def test_every_public_name_loads():
     assert {"open", "owner_id_for", "SENTINEL_OWNER", "OwnerMemory"} <= set(dir(ownmem))
     for name in ownmem.__all__:
-        assert getattr(getattr(ownmem, name), "__name__", name) == name
+        assert getattr(getattr(ownmem, name), "__name__", name) == RECORDS.get(name, name)
 
 
 def test_an_unknown_name_is_an_attribute_error():
@@ -33,7 +36,10 @@ def test_every_error_is_public_and_an_ownmem_error():
 
 
 def test_every_record_is_public_and_frozen():
-    for name, record in classes(records).items():
+    modules = [import_module(f"ownmem.records.{m.name}") for m in iter_modules(records.__path__)]
+    every = [each for module in (records, *modules) for each in classes(module).items()]
+    assert len(every) >= 28
+    for name, record in every:
         assert getattr(ownmem, name) is record
         assert dataclasses.is_dataclass(record)
         assert record.__dataclass_params__.frozen
@@ -43,6 +49,7 @@ def test_every_record_is_public_and_frozen():
     ("use", "unloaded"),
     [
         ("ownmem.owner_id_for(1), ownmem.Hit, ownmem.StoreError", {"numpy", "sqlite3"}),
+        ("ownmem.connect('http://127.0.0.1:1').for_user(1).aio", {"numpy", "sqlite3", "pydantic"}),
         ("ownmem.open('data').for_user(1).memories()", {"onnxruntime", "openai", "psycopg"}),
     ],
 )

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
     from ownmem.errors import *  # noqa: F403
     from ownmem.graph.extractor import Extraction as Extraction
     from ownmem.graph.extractor import Extractor as Extractor
+    from ownmem.graph.extractor import Link as Link
+    from ownmem.graph.extractor import Name as Name
     from ownmem.handle import OwnerMemory as OwnerMemory
     from ownmem.identity.identities import Identities as Identities
     from ownmem.identity.policy import Policy as Policy
@@ -47,7 +49,7 @@ else:
         "beliefs.judge": "Judge Verdict",
         "client.errors": "DaemonError",
         "client.remote": "Server connect",
-        "graph.extractor": "Extraction Extractor",
+        "graph.extractor": "Extraction Extractor Link Name",
         "connectors": "Connectors",
         "engine": "Engine open",
         "errors": """EmbeddingMismatchError ErasedError InvalidInputError InvalidOwnerError

@@ -44,7 +44,7 @@ def syncs(monkeypatch):
     """Whose links and workspaces were synced."""
     seen = []
     for name in ("sync_context", "sync_workspace"):
-        real = getattr(syncing, name)
+        real = getattr(sync, name)
 
         def spy(scope, *args, real=real, **options):
             seen.append(scope.owner.id)

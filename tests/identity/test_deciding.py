@@ -3,7 +3,7 @@ from contextlib import contextmanager
 import pytest
 
 from ownmem import ErasedError, InvalidInputError, NotFoundError
-from ownmem.transfer import copies, export
+from ownmem.transfer import copies, export, restore
 from tests.identity.cast import (
     DEVICE,
     EMAIL,
@@ -152,7 +152,7 @@ def test_approval_and_undo_resume_after_a_kill(engine, ids, location, when):
 @pytest.mark.parametrize("step", ["archived", "restore"])
 def test_an_erase_during_approval_leaves_nobody(engine, ids, monkeypatch, which, step):
     *owners, review = pair(engine)
-    before(monkeypatch, restoring if step == "restore" else exporting, step, owners[which].erase)
+    before(monkeypatch, restore if step == "restore" else export, step, owners[which].erase)
     with pytest.raises(ErasedError):
         ids.approve(review)
     assert engine.owners() == identity_rows(engine) == []
@@ -199,7 +199,7 @@ def test_an_undo_that_overtakes_an_approval_leaves_no_copy(
     engine, ids, keyed, location, monkeypatch
 ):
     person, _, review = pair(engine)
-    before(monkeypatch, restoring, "restore", lambda: keyed(location).identities.undo(review))
+    before(monkeypatch, restore, "restore", lambda: keyed(location).identities.undo(review))
     with pytest.raises(InvalidInputError, match="undone"):
         ids.approve(review)
     assert contents(person) == []

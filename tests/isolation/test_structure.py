@@ -1,10 +1,16 @@
 """What keeps the proof complete as methods and tables are added."""
 
+import functools
 import inspect
+import re
+from pathlib import Path
 
 import ownmem
+from ownmem.client.routes import ROUTES
+from ownmem.methods import Methods
+from ownmem.released import ReleasedMethods
 from ownmem.store.schema import person_tables
-from tests.isolation.scripts import OPERATIONS, WATCHED, filling, play
+from tests.isolation.scripts import OPERATIONS, SENTINEL, WATCHED, filling, play, walk
 
 BINDERS = {"for_owner", "for_user", "default_owner"}
 STORE_WIDE = {"owners", "fingerprint", "reembed", "migrate", "copy_to", "close"} | {
@@ -19,7 +25,7 @@ STORE_WIDE = {"owners", "fingerprint", "reembed", "migrate", "copy_to", "close"}
 
 
 def public(cls):
-    return {name for name in dir(cls) if not name.startswith("_")}
+    return {name for name in dir(cls) if not name.startswith("_")} - set(vars(ReleasedMethods))
 
 
 def owner_arguments(cls, names):
@@ -45,8 +51,50 @@ def test_every_handle_method_has_an_operation():
     assert public(ownmem.OwnerMemory) - {"owner_id", "aio"} == set(OPERATIONS)
 
 
-def test_each_operation_calls_the_method_it_is_named_for():
-    assert [name for name, call in OPERATIONS.items() if name not in call.__code__.co_names] == []
+def test_each_operation_calls_the_method_it_is_named_for(engine, clock, monkeypatch):
+    running, called = [], set()
+
+    def noted(name, call, note):
+        def wrapper(*args, **kwargs):
+            note(name)
+            return call(*args, **kwargs)
+
+        return functools.wraps(call)(wrapper)
+
+    for name, operation in OPERATIONS.items():
+        method = noted(name, getattr(Methods, name), lambda name: called.add((running[-1], name)))
+        monkeypatch.setattr(Methods, name, method)
+        monkeypatch.setitem(OPERATIONS, name, noted(name, operation, running.append))
+    play(engine, clock, ("kim", "lee", SENTINEL), walk())
+    assert [name for name in OPERATIONS if (name, name) not in called] == []
+
+
+def test_every_handle_method_has_a_route():
+    assert set(ROUTES) == set(OPERATIONS)
+
+
+def test_only_its_owner_names_a_feature_table_in_sql():
+    """The corpus's own tables are for every feature to read, and an archive holds them all."""
+    owners = {
+        "beliefs/": "conflicts",
+        "documents/": "contexts documents passages",
+        ("graph/", "corpus/names.py"): "entities mentions relations doubts",
+        "identity/": "signals held_visits reviews erasures",
+        ("identity/", "corpus/copies.py"): "copied_items copied_files",
+        "upkeep/": "reconcile_runs reconcile_failures",
+    }
+    root = Path(ownmem.__file__).parent
+    strays = [
+        (path, table)
+        for file in root.rglob("*.py")
+        if not (path := file.relative_to(root).as_posix()).startswith(("transfer/", "store/"))
+        for table in re.findall(
+            r'(?:FROM |JOIN |UPDATE |INTO |insert\(\s*")(\w+)', file.read_text()
+        )
+        for owner, tables in owners.items()
+        if table in tables.split() and not path.startswith(owner)
+    ]
+    assert strays == []
 
 
 def test_the_async_handle_has_no_method_that_the_proof_misses():

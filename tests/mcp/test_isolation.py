@@ -34,10 +34,11 @@ CASES = {
     "read_scratchpad": lambda ids: {},
     "save_memory": lambda ids: {"content": FACT},
     "write_note": lambda ids: {"path": NOTE, "text": "Another text"},
+    "append_note": lambda ids: {"path": NOTE, "text": "Another line"},
     "add_document": lambda ids: {"name": f"{SECRET}.md", "text": "Another text"},
     "update_scratchpad": lambda ids: {"fields": {"active_topic": "another"}},
 }
-WRITES = ("save_memory", "write_note", "add_document", "update_scratchpad")
+WRITES = ("save_memory", "write_note", "append_note", "add_document", "update_scratchpad")
 READS = [each.name for each in DEFINITIONS if each.annotations.read_only_hint]
 
 

@@ -3,13 +3,15 @@
 import socket
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 
+import ownmem
 from ownmem.client.settings import HOST, Settings
 from ownmem.daemon.background import Background
 from ownmem.daemon.server import Server
 from ownmem.daemon.state import Daemon
 from ownmem.owner import SENTINEL_OWNER, Owner
+from tests.support.engines import open_engine
 
 
 def eventually(probe, seconds=30):
@@ -38,3 +40,39 @@ def serving(engine, home, *, default_owner=None, extensions=(), background=None)
         finally:
             daemon.stopping.set()
             thread.join()
+
+
+class NoBackground(nullcontext):
+    """A library does nothing by itself, and the handle's tests count on that."""
+
+    def changed(self, owner):
+        pass
+
+    def forget(self, owner):
+        pass
+
+
+class Relay:
+    """One daemon that serves each test's engine in turn, since starting one takes a while."""
+
+    def __init__(self, daemon):
+        self._daemon = daemon
+
+    @classmethod
+    @contextmanager
+    def running(cls, home):
+        with (
+            open_engine(home) as engine,
+            serving(engine, home, background=NoBackground()) as daemon,
+        ):
+            yield cls(daemon)
+
+    def to(self, engine):
+        object.__setattr__(self._daemon, "engine", engine)
+
+        def for_user(name):
+            remote = ownmem.connect(self._daemon.settings.url).for_user(name)
+            remote._scope = engine.for_user(name)._scope  # for tests that look into the store
+            return remote
+
+        return for_user

@@ -6,7 +6,7 @@ import pytest
 
 from ownmem.errors import ErasedError
 from ownmem.handle import scope_of
-from ownmem.transfer import copies, restore
+from ownmem.transfer import restore as restoring
 from tests.support.archives import exported
 from tests.support.embedders import Interrupted
 from tests.transfer.people import fill, held, restore, seen
@@ -131,7 +131,7 @@ def test_an_erase_while_the_archive_is_read_wins(engine, mem, other):
 
 
 def copy(source, target):
-    restore.restore(scope_of(target), io.BytesIO(exported(source)), review=REVIEW)
+    restoring.restore(scope_of(target), io.BytesIO(exported(source)), review=REVIEW)
 
 
 def test_removing_a_copy_leaves_the_person_as_they_were(mem, other, clock):

@@ -6,7 +6,7 @@ import re
 
 from ownmem.handle import scope_of
 from ownmem.store import schema
-from ownmem.transfer import restore
+from ownmem.transfer import restore as restoring
 from tests.support.administering import transaction
 from tests.support.archives import REVIEW, exported
 from tests.transfer.people import packed, restore, unpacked
@@ -36,7 +36,7 @@ def test_the_first_version_is_read(mem, other):
 def test_a_setting_is_restored_only_where_it_is_unset_and_never_by_a_review(engine, mem, other):
     mem.set_settings(time_zone="Europe/Lisbon")
     archive = exported(mem)
-    restore.restore(scope_of(other), io.BytesIO(archive), review=REVIEW)
+    restoring.restore(scope_of(other), io.BytesIO(archive), review=REVIEW)
     assert (other.settings().time_zone, engine.owners()) == (None, [mem.owner_id])
     restore(other, archive)
     assert other.settings().time_zone == "Europe/Lisbon"

@@ -1,4 +1,4 @@
-"""Asking the judge about new beliefs, outside any transaction."""
+"""Comparing facts with their nearest neighbours. The judge is asked outside any transaction."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -34,7 +34,7 @@ def believed(index: Index, now: int) -> Mask:
     return found
 
 
-def stored(
+def nearest_stored(
     tx: Transaction, index: Index, vectors: Vectors, now: int, before: list[int] | None = None
 ) -> Iterator[Near]:
     """For each vector, the nearest stored beliefs: all of them, or those saved `before` its seq."""
@@ -113,7 +113,7 @@ def assess(scope: Scope, drafts: Sequence[Draft]) -> list[Assessment]:
         return assessments
     vectors = np.array([draft.chunks[0].vector for draft in beliefs])
     with scope.search() as (tx, index):
-        near = list(stored(tx, index, vectors, now))
+        near = list(nearest_stored(tx, index, vectors, now))
         versions = reading.by_seq(tx, list({seq for each in near for _, seq in each}))
     judge, outage = judge_for(scope.parts), None
     for at, draft, stored, earlier in zip(
@@ -185,7 +185,7 @@ def review(
             return
         seqs = [version.seq for version in versions]
         matrix = tx.matrix([vectors[seq] for seq in seqs])
-        near = list(stored(tx, index, matrix, now, before=seqs))
+        near = list(nearest_stored(tx, index, matrix, now, before=seqs))
         others = reading.by_seq(tx, list({seq for each in near for _, seq in each}))
         known = conflicts.known_pairs(tx, [version.id for version in versions])
         unfolded = conflicts.unfolded(tx, [version.id for version in versions])

@@ -64,12 +64,9 @@ def revert(id: Id, as_json: AsJson = False) -> None:
 
 
 def _conflicts(mem: OwnerMemory, resolved: bool) -> list[Json]:
-    lists = {"memory": mem.conflicts, "entity": mem.entity_conflicts}
-    return [
-        {**plain(conflict), "type": about}
-        for about, listed in lists.items()
-        for conflict in listed(resolved=resolved)
-    ]
+    memories, entities = mem.conflicts(resolved=resolved), mem.entity_conflicts(resolved=resolved)
+    kinds = {"memory": plain(memories), "entity": plain(entities)}
+    return [{**each, "type": about} for about, found in kinds.items() for each in found]
 
 
 def _whole_id(mem: OwnerMemory, typed: str) -> str:

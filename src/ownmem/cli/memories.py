@@ -30,7 +30,6 @@ Expires = Annotated[
 ]
 
 app = typer.Typer()
-app = typer.Typer()
 
 
 @app.command()

@@ -155,7 +155,7 @@ def _twin(method: Callable[..., object]) -> Callable[..., object]:
     return call
 
 
-def _sendable(name: str, value: object) -> object:
+def _sendable(name: str, value: Any) -> object:  # noqa: ANN401
     if name in ("metadata", "where") and value is not None:
         return checks.metadata(value, name)  # JSON would quietly turn a key such as 1 into "1"
     if name in ("messages", "memories"):

@@ -28,7 +28,7 @@ def located(path: object, store_root: Path | None) -> Path:
     try:
         real.stat()
     except OSError as error:
-        raise InvalidInputError(f"{given}: {walking.unreadable(error)}") from None
+        raise InvalidInputError(f"{given}: {folder_walk.unreadable(error)}") from None
     return real
 
 

@@ -68,7 +68,7 @@ def _top(folder: Path) -> list[str]:
         return sorted(os.listdir(folder))
     except OSError as error:
         path = names.printable(str(folder))
-        raise InvalidInputError(f"{path}: {walking.unreadable(error)}") from None
+        raise InvalidInputError(f"{path}: {folder_walk.unreadable(error)}") from None
 
 
 def _is_clutter(path: Path) -> bool:

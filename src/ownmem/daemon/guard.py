@@ -46,7 +46,7 @@ class Guard:
             if message["type"] == "http.response.start":
                 has_started = True
                 if is_renamed and scope["method"] == "PUT" and message["status"] == 200:
-                    message |= {"status": 204, "headers": []}  # as it was released
+                    message.update(status=204, headers=[])  # as it was released
                     scope["is_bodiless"] = True
                 message["headers"] = [*message.get("headers", ()), *_RESPONSE_HEADERS]
             elif scope.get("is_bodiless"):

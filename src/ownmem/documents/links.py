@@ -5,9 +5,9 @@ from typing import Final
 
 from ownmem import checks, limits
 from ownmem.documents import catalog, folder_walk, names, origins, revisions, sync
-from ownmem.documents.catalog import ContextRow, Document
+from ownmem.documents.catalog import ContextRow
 from ownmem.errors import InvalidInputError, NotFoundError
-from ownmem.records.documents import Context, State
+from ownmem.records.documents import Document, State
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.times import from_micros
@@ -15,7 +15,7 @@ from ownmem.times import from_micros
 _NOT_FOUND: Final = "No such linked file, folder or upload."
 
 
-def add(scope: Scope, given: object) -> Context:
+def add(scope: Scope, given: object) -> Document:
     spelled = _spelled(given)
     path = checks.text(os.path.realpath(spelled), "path", limits.PATH_CHARS)
     with scope.read() as tx:
@@ -25,7 +25,7 @@ def add(scope: Scope, given: object) -> Context:
     except FileNotFoundError:
         raise InvalidInputError(f"{spelled}: There is no such file or folder.") from None
     except OSError as error:
-        raise InvalidInputError(f"{spelled}: {walking.unreadable(error)}") from None
+        raise InvalidInputError(f"{spelled}: {folder_walk.unreadable(error)}") from None
     except InvalidInputError as error:
         raise InvalidInputError(f"{spelled}: {error}") from None
     if link is None and not found.is_folder:
@@ -44,7 +44,7 @@ def add(scope: Scope, given: object) -> Context:
     return context
 
 
-def upload(scope: Scope, data: object, given_name: object) -> Context:
+def upload(scope: Scope, data: object, given_name: object) -> Document:
     name = names.upload_name(given_name)
     if not isinstance(data, bytes | bytearray | memoryview):
         raise InvalidInputError(f"data must be bytes, not {type(data).__name__}.")
@@ -64,12 +64,12 @@ def upload(scope: Scope, data: object, given_name: object) -> Context:
         row = catalog.ensure_context(tx, "upload", name, scope.now())
         row = row._replace(is_missing=0).having([])
         catalog.update_context(tx, row)
-        document = Document(address, row.id, name, digest=digest)
+        document = catalog.Document(address, row.id, name, digest=digest)
         revision.keep(tx, document, names.upload_file(name), content, scope.now())
         return _described(tx, row)
 
 
-def listed(scope: Scope) -> list[Context]:
+def listed(scope: Scope) -> list[Document]:
     with scope.read() as tx:
         return [_described(tx, row) for row in catalog.contexts(tx)]
 
@@ -87,7 +87,7 @@ def _spelled(given: object) -> str:
     return os.path.expanduser(checks.text(path, "path", limits.PATH_CHARS))
 
 
-def _add_file(scope: Scope, path: str, found: folder_walk.Walk) -> Context:
+def _add_file(scope: Scope, path: str, found: folder_walk.Walk) -> Document:
     """In one transaction, so that a file that is refused leaves neither a link nor a person."""
     origin = origins.Linked(path, found)
     try:
@@ -103,7 +103,7 @@ def _add_file(scope: Scope, path: str, found: folder_walk.Walk) -> Context:
     with revision.embedded(scope) as tx:
         link = catalog.ensure_context(tx, "file", path, scope.now())
         catalog.put_document(
-            tx, Document(address, link.id, path, stamp, revisions.content_digest(data))
+            tx, catalog.Document(address, link.id, path, stamp, revisions.content_digest(data))
         )
         revision.store(tx, scope.now())
         return _described(tx, link)
@@ -116,11 +116,11 @@ def _require(tx: Transaction, context_id: str) -> ContextRow:
     return row
 
 
-def _described(tx: Transaction, row: ContextRow) -> Context:
+def _described(tx: Transaction, row: ContextRow) -> Document:
     documents = catalog.documents(tx, row.id).values()
     problems = tuple(sync.problems_of(row, documents))
     state: State = "missing" if row.is_missing else "problems" if problems else "ok"
-    return Context(
+    return Document(
         id=row.id,
         type=row.type,
         path=row.path,

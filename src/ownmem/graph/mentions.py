@@ -129,7 +129,7 @@ def compare(
     older = len(spellings.by_seq)
     known = [*spellings, *added]
     letters = [each.words.replace(" ", "") or each.name.lower() for each in known]
-    doubts = []
+    asked = []
     for place, positions in enumerate(alike(letters[older:], letters), older):
         spellings.put(new := known[place])
         others = [known[n] for n in positions if n < (place if with_each_other else older)]
@@ -142,8 +142,8 @@ def compare(
         else:
             rivals = twins or [other.seq for other in others if may_be_same(new.name, other.name)]
             one_each = {spellings.root(seq): seq for seq in rivals}
-            doubts += [
+            asked += [
                 doubts.Doubt(seq, new.seq, _AMBIGUOUS if twins else _NEAR, now)
                 for seq in list(one_each.values())[:_MOST_DOUBTS]
             ]
-    doubts.add(tx, doubts)
+    doubts.add(tx, asked)

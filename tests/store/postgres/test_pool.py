@@ -1,9 +1,11 @@
 """How many connections an engine holds, and what happens when all are busy."""
 
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 
+import psycopg
 import pytest
 
 from ownmem import StoreError, limits
@@ -11,6 +13,7 @@ from ownmem.store.postgres import connections
 from tests.isolation.scripts import OPERATIONS, SENTINEL, play, walk
 from tests.support.administering import admin, fill, transaction
 from tests.support.embedders import Interrupted, OtherSpace
+from tests.support.programs import program
 
 
 def held(database):
@@ -77,18 +80,60 @@ def test_no_connection_is_held_while_the_model_runs(database, opened):
     assert len(owners) == 1
 
 
-def test_a_waiting_call_keeps_its_place_in_the_queue(database, opened, monkeypatch):
-    monkeypatch.setattr(connections, "_POLL_SECONDS", 0.01)
+def test_waiting_calls_are_served_in_order(database, opened):
+    engine, served = opened(database, pool_size=1), []
+    pool = engine._parts.store._connections
+
+    def call(number):
+        with pool.transaction("BEGIN"):
+            served.append(number)
+
+    with ThreadPoolExecutor(4) as threads, busy(engine.for_user("kim"), 1):
+        for number in range(4):
+            threads.submit(call, number)
+            wait_until(lambda number=number: len(pool._queue) > number)
+    assert served == [0, 1, 2, 3]
+
+
+def test_a_slow_connect_is_not_a_busy_pool(database, opened, monkeypatch):
+    engine, connect = opened(database, pool_size=1), psycopg.connect
+    monkeypatch.setattr(limits, "POOL_WAIT_SECONDS", 0.01)
+    monkeypatch.setattr(psycopg, "connect", lambda *a, **k: time.sleep(0.1) or connect(*a, **k))
+    assert engine.owners() == []
+
+
+def test_writers_who_wait_for_one_person_leave_the_pool_to_others(database, opened):
     engine = opened(database, pool_size=1)
-    stats = engine._parts.store._connections._pool.get_stats
-    with ThreadPoolExecutor(1) as thread:
-        with busy(engine.for_user("kim"), 1):
-            before = stats()["requests_num"]
-            waiting = thread.submit(engine.owners)
-            wait_until(lambda: stats()["requests_num"] >= before + 2)
-            time.sleep(0.1)
-            assert stats()["requests_num"] == before + 2
-        assert waiting.result() == []
+    kim, lee = engine.for_user("kim"), engine.for_user("lee")
+    kim.save("keeps bees")
+    with ThreadPoolExecutor(2) as threads:
+        with transaction(opened(database).for_user("kim"), "write"):
+            saves = [threads.submit(kim.save, f"owns {n} hives", kind="episode") for n in (2, 3)]
+            for n in range(20):
+                assert lee.get(lee.save(f"Ran lap {n}", kind="episode").id)
+            assert not any(each.done() for each in saves)
+        assert [each.result().outcome for each in saves] == ["added", "added"]
+
+
+def test_a_transaction_that_has_ended_answers_nothing(mem):
+    fill(mem)
+    with transaction(mem, "read") as tx:
+        pass
+    with pytest.raises(psycopg.InterfaceError):
+        tx.rows("SELECT content FROM versions")
+
+
+def test_a_backup_restored_under_a_live_engine(database, opened, tmp_path):
+    mem, dump = opened(database).for_user("kim"), tmp_path / "dump"
+    mem.save("keeps bees")
+    subprocess.run([program("pg_dump"), "-Fc", "-f", dump, database], check=True)
+    mem.save("owns a canoe")
+    assert len(mem.recall("canoe")) == 2
+    subprocess.run([program("pg_restore"), "--clean", "-d", database, dump], check=True)
+    opened(database).for_user("kim").save_many(["plays the oboe", "grows leeks"])
+    mem.save("reads Icelandic")
+    assert len(found := [hit.content for hit in mem.recall("oboe")]) == 4
+    assert found[0] == "plays the oboe"
 
 
 def test_an_idle_engine_holds_one_connection_and_a_closed_one_none(database, opened, monkeypatch):

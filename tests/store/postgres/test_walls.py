@@ -83,7 +83,7 @@ def test_a_session_that_never_bound_anyone_reads_nothing(new_owner, opened):
 def test_a_connection_goes_back_to_the_pool_as_it_came(filled):
     engine, mem, _ = filled
     assert mem.recall("bees")
-    with engine._parts.store._connections._pool.connection() as connection:
+    with engine._parts.store._connections.transaction("SELECT 1") as connection:
         left = connection.execute(
             "SELECT current_setting('ownmem.owner_id'), current_user = session_user, "
             "(SELECT count(*) FROM pg_prepared_statements), "

@@ -64,7 +64,7 @@ def _add_doubts(
 ) -> set[int]:
     """Return the new spellings that were already asked about beside one of the person's own."""
     taken = {doubt.id for doubt in doubts.load(tx)}
-    doubts = [
+    missing = [
         each
         for each in contents.entity_conflicts
         if each.id not in taken
@@ -83,8 +83,8 @@ def _add_doubts(
                 each.fold_id,
                 each.id,
             )
-            for each in doubts
+            for each in missing
         ],
     )
-    sides = ({each.existing, each.new} for each in doubts)
+    sides = ({each.existing, each.new} for each in missing)
     return {seqs[name] for pair in sides if pair - fresh for name in pair}

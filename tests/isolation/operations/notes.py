@@ -13,6 +13,14 @@ def read_note(mem, pick):
     return mem.read_note(pick.one(*mem.list_notes(), _path(pick)), **pick.some(start_line=3))
 
 
+def get_note(mem, pick):
+    return mem.get_note(pick.one(*mem.list_notes()))
+
+
+def append_note(mem, pick):
+    return mem.append_note(_path(pick), pick.text())
+
+
 def list_notes(mem, pick):
     return mem.list_notes()
 
