@@ -36,7 +36,7 @@ def live(mem, word, city):
     put(mem, {"likes": word})
 
 
-def act(mem, chance, word):
+def act(mem, chance, word):  # noqa: C901
     """One write by the candidate. Returns its word if an undo must keep it, or else report it."""
     copies = [m for m in mem.memories().items if "zorblat" in m.content or "Porto" in m.content]
     copy = chance.choice(copies) if copies else None

@@ -1,6 +1,7 @@
 import asyncio
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
 
 import pytest
 
@@ -87,7 +88,5 @@ def test_the_longest_unspaced_text_is_covered_by_its_chunks():
     text = "我们明天去公园散步" * (limits.CONTENT_CHARS // 9)
     found = spans(text)
     assert (found[0][0], found[-1][1]) == (0, len(text))
-    assert all(
-        start < later <= stop for (start, stop), (later, _) in zip(found, found[1:], strict=False)
-    )
+    assert all(start < later <= stop for (start, stop), (later, _) in pairwise(found))
     assert max(estimate_tokens(text[start:stop]) for start, stop in found) <= CHUNK_TOKENS

@@ -6,6 +6,7 @@ import pytest
 
 from ownmem.errors import ErasedError
 from ownmem.handle import scope_of
+from ownmem.identity import separation
 from ownmem.transfer import restore as restoring
 from tests.support.archives import exported
 from tests.support.embedders import Interrupted
@@ -141,7 +142,7 @@ def test_removing_a_copy_leaves_the_person_as_they_were(mem, other, clock):
     copy(mem, other)
     other.index()
     assert other.conflicts()
-    copies.remove(scope_of(other), REVIEW)
+    separation.part(scope_of(mem), scope_of(other), REVIEW)
     assert seen(other) == before
 
 
@@ -155,7 +156,7 @@ def test_removing_a_copy_leaves_later_writes(mem, other):
     other.save_many(["Owns a kayak", "Reads at night"])
     other.write_note("memory/kept.md", "Rewritten")
     other.update_scratchpad(kept=3)
-    copies.remove(scope_of(other), REVIEW)
+    separation.part(scope_of(mem), scope_of(other), REVIEW)
     assert contents(other) == {"Drinks cocoa", "Owns a kayak", "Reads at night"}
     assert [each.content for each in other.history(edited.id)] == ["Drinks cocoa"]
     assert [path for path in other.list_notes() if path != "MEMORY.md"] == ["memory/kept.md"]

@@ -10,7 +10,7 @@ from typing import Final
 from ownmem import limits
 from ownmem.connectors import notes, sources
 from ownmem.connectors.run import Run
-from ownmem.documents import names
+from ownmem.documents import folder_walk, names
 from ownmem.errors import InvalidInputError, InvalidOwnerError
 from ownmem.memories import scratchpad
 from ownmem.owner import SENTINEL_OWNER, Owner, owner_of_user, parse_owner_id

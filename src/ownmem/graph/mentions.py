@@ -5,7 +5,7 @@ from typing import Final
 from ownmem.corpus import names, todo, writing
 from ownmem.corpus.names import Spelling, Spellings
 from ownmem.corpus.reading import LIVE, Version
-from ownmem.graph import merges
+from ownmem.graph import doubts, merges
 from ownmem.graph.extractor import SELF, Extraction, Extractor, Text
 from ownmem.graph.llm_extractor import LLMExtractor
 from ownmem.graph.spellings import alike, key, may_be_same

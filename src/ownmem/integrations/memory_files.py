@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import Final
 
 from ownmem import checks, limits
-from ownmem.documents import names
+from ownmem.documents import names, notes
 from ownmem.errors import InvalidInputError, NotFoundError
 from ownmem.integrations import note_edits
 from ownmem.scope import Scope
@@ -139,7 +139,7 @@ def _path(note: str) -> str:
 
 def _files(scope: Scope) -> dict[str, str]:
     """The note behind each path. The main note counts as a file only while it has text."""
-    files = {_path(note): note for note in note_edits.listed(scope)} | {_MAIN: names.MAIN}
+    files = {_path(note): note for note in notes.listed(scope)} | {_MAIN: names.MAIN}
     if note_edits.sizes(scope, [names.MAIN])[names.MAIN] == 0:
         del files[_MAIN]
     return files
@@ -181,7 +181,7 @@ def _require_free(path: str, files: dict[str, str]) -> None:
 
 def _read(scope: Scope, path: str, files: dict[str, str]) -> str:
     if path in files:
-        return note_edits.read(scope, files[path], None, None)
+        return notes.read(scope, files[path], None, None)
     if path == ROOT or _below(path, files):
         raise InvalidInputError(f"{path} is a directory. Give the path of a file.")
     raise _missing(path)
@@ -207,9 +207,9 @@ def _delete(scope: Scope, choose: Callable[[dict[str, str]], list[str]]) -> None
     files = _files(scope)
     for path in choose(files):
         if path == _MAIN:
-            note_edits.write(scope, names.MAIN, "")
+            notes.write(scope, names.MAIN, "")
         else:
-            note_edits.delete(scope, files[path])
+            notes.delete(scope, files[path])
 
 
 def _only_line(text: str, wanted: str, path: str) -> int:
