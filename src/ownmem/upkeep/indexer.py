@@ -7,6 +7,7 @@ from dataclasses import replace
 from typing import Final
 
 from ownmem.beliefs import comparison
+from ownmem.beliefs.findings import apply, review
 from ownmem.corpus import reading, sentences, todo
 from ownmem.corpus.reading import Version
 from ownmem.corpus.todo import Task
@@ -149,11 +150,11 @@ def _distil(scope: Scope, versions: list[Version]) -> int:
 
 
 def _judge(scope: Scope, versions: list[Version]) -> int:
-    findings = list(comparison.review(scope, comparison.judge_for(scope.parts), versions))
+    findings = list(review(scope, comparison.judge_for(scope.parts), versions))
     with scope.write() as tx:
         waiting = todo.take(tx, "judge", [version.seq for version in versions])
         return sum(
-            comparison.apply(tx, finding, scope.now(), finding.new.id, scope.parts.on_conflict)
+            apply(tx, finding, scope.now(), finding.new.id, scope.parts.on_conflict)
             for finding in findings
             if finding.new.seq in waiting
         )

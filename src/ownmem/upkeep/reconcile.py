@@ -8,6 +8,7 @@ from typing import Final
 from ownmem import checks
 from ownmem.beliefs import comparison
 from ownmem.beliefs.comparison import Belief, Finding
+from ownmem.beliefs.findings import Finding, apply, review
 from ownmem.corpus import journal, reading, removing, writing
 from ownmem.errors import InvalidInputError, ProviderError
 from ownmem.records import Progress
@@ -73,9 +74,7 @@ def _reconcile(
     for finding in planned:
         if not report.dry_run:
             with scope.write() as tx:
-                if not comparison.apply(
-                    tx, finding, scope.now(), report.id, scope.parts.on_conflict
-                ):
+                if not apply(tx, finding, scope.now(), report.id, scope.parts.on_conflict):
                     continue
         totals["folded" if finding.reason is None else "conflicts"] += 1
     if failure:
@@ -92,7 +91,7 @@ def _plan(scope: Scope, settings: ReconcileSettings, gone: set[str]) -> Iterator
         with scope.read() as tx:
             versions = sorted(reading.by_seq(tx, seqs[start : start + step]).values())
         judge = comparison.judge_for(scope.parts)
-        for finding in comparison.review(scope, judge, versions, fold=settings.fold_duplicates):
+        for finding in review(scope, judge, versions, fold=settings.fold_duplicates):
             existing, new = finding.existing, finding.new
             if existing.id in gone or new.id in gone:
                 continue
