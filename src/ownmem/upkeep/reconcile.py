@@ -9,6 +9,7 @@ from ownmem import checks
 from ownmem.beliefs import comparison
 from ownmem.beliefs.comparison import Belief, Finding
 from ownmem.beliefs.findings import Finding, apply, review
+from ownmem.beliefs.findings import undo as undo_finding
 from ownmem.corpus import journal, reading, removing, writing
 from ownmem.errors import InvalidInputError, ProviderError
 from ownmem.records import Progress
@@ -125,7 +126,7 @@ def _undo(scope: Scope, run_id: str) -> Counter[bool]:
     for entry_id in entries:
         try:
             with scope.write() as tx:
-                comparison.undo(tx, entry_id, scope.now())
+                undo_finding(tx, entry_id, scope.now())
             outcomes[True] += 1
         except InvalidInputError:
             outcomes[False] += 1
