@@ -7,7 +7,7 @@ from typing import Final
 
 from ownmem import checks
 from ownmem.beliefs import comparison
-from ownmem.beliefs.comparison import Belief, Finding
+from ownmem.beliefs.comparison import Belief
 from ownmem.beliefs.findings import Finding, apply, review
 from ownmem.beliefs.findings import undo as undo_finding
 from ownmem.corpus import journal, reading, removing, writing
