@@ -3,7 +3,8 @@ from contextlib import contextmanager
 import pytest
 
 from ownmem import ErasedError, InvalidInputError, NotFoundError
-from ownmem.transfer import copies, export, restore
+from ownmem.identity import separation
+from ownmem.transfer import export, restore
 from tests.identity.cast import (
     DEVICE,
     EMAIL,
@@ -135,7 +136,7 @@ def test_approval_and_undo_resume_after_a_kill(engine, ids, location, when):
         ("undo", "copies.remove", "undoing", []),
     ):
         code = f"""
-            from ownmem.transfer import copies
+            from ownmem.identity import separation
             from ownmem.transfer import restore
             def paused(*a, real={step}, **k): {when}
             {step} = paused
@@ -189,7 +190,7 @@ def test_no_approval_starts_once_an_erase_has(engine, ids, monkeypatch):
 def test_an_erase_during_undo_takes_both(engine, ids, monkeypatch):
     _, visitor, review = pair(engine)
     ids.approve(review)
-    before(monkeypatch, copies, "remove", visitor.erase)
+    before(monkeypatch, separation, "part", visitor.erase)
     with pytest.raises(ErasedError):
         ids.undo(review)
     assert engine.owners() == []

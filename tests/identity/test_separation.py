@@ -46,7 +46,7 @@ def act(mem, chance, word):  # noqa: C901
             mem.update(copy.id, f"{copy.content} twice")
         case 1 if copy and not copy.metadata.get("langgraph"):
             mem.update(copy.id, word)
-        case 2 if copy:
+        case 2 if copy and "Lisbon" not in copy.content:  # a merged one is partly their own
             mem.delete_memory(copy.id)
         case 3 if conflict:
             mem.resolve_conflict(conflict.id, "keep_new")

@@ -87,7 +87,7 @@ class Client:
             if slot in path:
                 path = path.replace(slot, _in_path(name, arguments.pop(name)))
         if route.has_body:
-            answer = self.call(route.verb, path, arguments or None)
+            answer = self.call(route.verb, path, arguments)
         else:
             query = {name: _in_query(value) for name, value in arguments.items()}
             answer = self.call(route.verb, path, query=query)
@@ -162,10 +162,13 @@ def _encoded(value: object) -> str:
 
 
 def _in_path(name: str, value: object) -> str:
-    if not isinstance(value, str) or not value.strip() or len(value) > limits.PATH_CHARS:
-        raise InvalidInputError(f"{name} must be text that is neither blank nor over-long.")
-    if name == "id" and ("/" in value or value in (".", "..")):  # it would name another route
-        raise NotFoundError("Nothing has that id.")
+    if not isinstance(value, str):
+        raise InvalidInputError(f"{name} must be a str.")
+    is_unusable = not value or len(value) > limits.PATH_CHARS
+    if name == "path" and is_unusable:
+        raise InvalidInputError("path must be neither blank nor over-long.")
+    if name == "id" and (is_unusable or "/" in value or value in (".", "..")):  # another route
+        raise NotFoundError("No such memory.")
     return segment(value)
 
 

@@ -74,6 +74,8 @@ def _endpoint(name: str, route: Route) -> Callable[..., object]:
     def endpoint(mem: OwnerMemory, body: Body | None = None, **arguments: Any) -> object:  # noqa: ANN401
         if arguments.get("where") is not None:
             arguments["where"] = _json(arguments["where"])
+        if arguments.get("kinds") == [""]:  # how a query spells an empty list
+            arguments["kinds"] = []
         if body is not None:
             arguments |= {field: getattr(body, field) for field in body.model_fields_set}
         for batch in filter(None, map(arguments.get, ("memories", "messages"))):
