@@ -10,6 +10,7 @@ main() {
     # With OWNMEM_TEST_DATABASE_URL too: the tests that stop a server need one of their own.
     provide initdb from_conda bin/initdb "postgresql=18" pgvector
     provide pgbouncer from_debian usr/sbin/pgbouncer pgbouncer
+    provide caddy from_conda bin/caddy caddy
     provide chromium from_debian usr/lib/chromium/chromium chromium
     [[ -z $missing || ${CI:-} != true ]]
 }

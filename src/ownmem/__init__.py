@@ -52,7 +52,8 @@ else:
         "graph.extractor": "Extraction Extractor Link Name",
         "connectors": "Connectors",
         "engine": "Engine open",
-        "errors": """EmbeddingMismatchError ErasedError InvalidInputError InvalidOwnerError
+        "errors": """AccessError LimitError UnauthorizedError
+            EmbeddingMismatchError ErasedError InvalidInputError InvalidOwnerError
             NotFoundError OwnmemError ProviderError StaleError StoreError""",
         "handle": "OwnerMemory",
         "identity.identities": "Identities",

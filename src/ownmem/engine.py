@@ -138,6 +138,11 @@ def bind(engine: Engine, owner: Owner) -> OwnerMemory:
     return OwnerMemory(Scope(engine._parts, owner))
 
 
+def parts_of(engine: Engine) -> EngineParts:
+    """For ownmem's own surfaces."""
+    return engine._parts
+
+
 def open(
     location: str | os.PathLike[str],
     *,

@@ -47,3 +47,15 @@ class ErasedError(StoreError):
         self, message: str = "This person was erased while the call was running; it was dropped."
     ) -> None:
         super().__init__(message)
+
+
+class AccessError(OwnmemError):
+    """A server's key may not make this call."""
+
+
+class UnauthorizedError(AccessError):
+    """A server's key is missing, wrong, expired or revoked."""
+
+
+class LimitError(OwnmemError):
+    """A server's rate limit or quota was reached. Nothing was done."""

@@ -23,6 +23,7 @@ AREAS = {
     "transfer": ("export", "restore", "move"),
     "imports": ("import",),
     "upkeep": ("index", "reembed", "reconcile"),
+    "service": ("keys", "people", "audit"),
     "daemon": ("status", "serve", "stop", "mcp"),
 }
 

@@ -1,6 +1,7 @@
 """The daemon itself, and the MCP server in front of it."""
 
 import os
+from typing import Annotated
 
 import typer
 
@@ -37,15 +38,15 @@ def status(as_json: AsJson = False) -> None:
 
 
 @app.command()
-def serve() -> None:
+def serve(
+    workers: Annotated[int, typer.Option(min=1, max=256, help="Processes that serve.")] = 1,
+) -> None:
     """Run the daemon in the foreground."""
     client = _client()
     import logging
 
     from ownmem.daemon import server
 
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s")
-    logging.getLogger("ownmem").setLevel(logging.INFO)
     extensions = []
     if problem := _mcp_problem():
         logging.getLogger("ownmem").warning("There is no /mcp. %s", problem)
@@ -53,7 +54,7 @@ def serve() -> None:
         from ownmem.mcp import http
 
         extensions.append(http.extension)
-    server.serve(load(os.environ), client.owner, extensions)
+    server.serve(load(os.environ), client.owner, extensions, workers)
 
 
 @app.command()

@@ -16,6 +16,8 @@ _EXIT_CODES: dict[type[errors.OwnmemError], int] = {
     errors.EmbeddingMismatchError: 5,
     errors.ProviderError: 6,
     errors.StoreError: 7,
+    errors.AccessError: 8,
+    errors.LimitError: 9,
     errors.OwnmemError: 1,
 }
 

@@ -8,8 +8,9 @@ import typer
 
 from ownmem.cli import output
 from ownmem.cli.options import AsJson
-from ownmem.client.launcher import connect
-from ownmem.errors import InvalidOwnerError
+from ownmem.client import home
+from ownmem.client.launcher import connect, of_server
+from ownmem.client.settings import load
 
 app = typer.Typer()
 
@@ -23,12 +24,13 @@ def ui(
 ) -> None:
     """Open the Console, to see, correct and erase what is remembered."""
     client = connect(os.environ)
-    if not client.call("GET", "/v1/whoami")["is_default"]:
-        raise InvalidOwnerError(
-            "The Console shows the daemon's default owner, and this daemon was started for someone "
-            "else. Run `ownmem stop`, then `ownmem ui` again from this shell."
-        )
     url = f"{client.url}/"
+    if (
+        of_server(os.environ)
+        or home.key(load(os.environ))
+        or not client.call("GET", "/v1/whoami")["is_default"]
+    ):
+        url = client.call("POST", "/v1/console-links")["url"]
     output.result({"url": url}, as_json, f"The Console is at {url}")
     if should_open and not webbrowser.open(url):
         output.note("No browser could be started. Open that address in one on this machine.")

@@ -1,15 +1,18 @@
 """Errors of the surfaces, and how the library's errors cross HTTP."""
 
 from ownmem.errors import (
+    AccessError,
     EmbeddingMismatchError,
     ErasedError,
     InvalidInputError,
     InvalidOwnerError,
+    LimitError,
     NotFoundError,
     OwnmemError,
     ProviderError,
     StaleError,
     StoreError,
+    UnauthorizedError,
 )
 
 
@@ -25,6 +28,9 @@ class DaemonError(StoreError):
 HTTP_ERRORS: dict[str, tuple[type[OwnmemError], int]] = {
     "invalid_owner": (InvalidOwnerError, 400),
     "invalid_input": (InvalidInputError, 400),
+    "unauthorized": (UnauthorizedError, 401),
+    "forbidden": (AccessError, 403),
+    "limit": (LimitError, 429),
     "not_found": (NotFoundError, 404),
     "embedding_mismatch": (EmbeddingMismatchError, 409),
     "stale": (StaleError, 409),

@@ -11,6 +11,7 @@ from ownmem.client.settings import Settings
 
 _DAEMON_LOCK = "daemon.lock"
 _PORT_FILE = "daemon.port"  # it means something only while the lock is held
+_KEY_FILE = "daemon.key"
 _GLANCE_SECONDS = 0.3  # a client that only looks holds the lock for far less
 
 
@@ -32,6 +33,32 @@ def start_lock(settings: Settings, seconds: float) -> Iterator[None]:
         if not is_ours:
             raise DaemonError(f"The daemon is still starting. See {log_path(settings)}")
         yield
+
+
+@contextmanager
+def new_key(settings: Settings) -> Iterator[str | None]:
+    """A key for this run, which whoever can read the home may use: they can read the store too."""
+    if not settings.needs_keys:
+        yield None
+        return
+    import secrets
+
+    path, secret = settings.home / _KEY_FILE, secrets.token_urlsafe(32)
+    with _reporting(settings):
+        path.unlink(missing_ok=True)
+        path.touch(mode=0o600)
+        path.write_text(secret)
+    try:
+        yield secret
+    finally:
+        path.unlink(missing_ok=True)
+
+
+def key(settings: Settings) -> str | None:
+    try:
+        return (settings.home / _KEY_FILE).read_text() or None
+    except OSError:
+        return None
 
 
 def daemon_port(settings: Settings) -> int | None:

@@ -11,7 +11,7 @@ from typing import Any, Self
 from urllib.parse import quote, urlencode, urlsplit
 
 from ownmem import limits
-from ownmem.client import caller
+from ownmem.client import caller, home
 from ownmem.client.errors import HTTP_ERRORS, DaemonError
 from ownmem.client.routes import ROUTES
 from ownmem.client.settings import Settings
@@ -72,9 +72,11 @@ class Client:
 
     @classmethod
     def of_home(cls, settings: Settings, owner: Owner | None) -> Self:
-        return cls(settings.url, owner, headers={HOME_HEADER: home_token(settings)})
+        return cls(
+            settings.url, owner, key=home.key(settings), headers={HOME_HEADER: home_token(settings)}
+        )
 
-    def acting_for(self, owner: Owner) -> Self:
+    def acting_for(self, owner: Owner | None) -> Self:
         other = copy.copy(self)
         other.owner = owner
         return other

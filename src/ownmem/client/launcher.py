@@ -8,9 +8,9 @@ from collections.abc import Iterator, Mapping
 from http.client import HTTPConnection, HTTPException
 
 from ownmem.client import caller, home
-from ownmem.client.errors import DaemonError
+from ownmem.client.errors import DaemonError, SettingsError
 from ownmem.client.http import Client, Json
-from ownmem.client.settings import HOST, Settings, load
+from ownmem.client.settings import Settings, load
 from ownmem.owner import SENTINEL_OWNER
 
 _CONNECT_SECONDS = 10  # Windows takes over two to refuse a connection
@@ -20,11 +20,21 @@ _HEALTH_BYTES = 64 * 1024
 
 
 def connect(environment: Mapping[str, str]) -> Client:
-    """A client for the person that the environment names, with this home's daemon running."""
+    """A client for the person that the environment names: of its server, or of this home's."""
     owner = caller.from_environment(environment)
-    client = Client.of_home(settings := load(environment), owner)
-    announce_default_owner(client, find(settings) or _start(settings, environment))
+    if client := of_server(environment):
+        return client
+    settings = load(environment)
+    health = find(settings) or _start(settings, environment)
+    announce_default_owner(client := Client.of_home(settings, owner), health)
     return client
+
+
+def of_server(environment: Mapping[str, str]) -> Client | None:
+    url, key = (environment.get(name, "").strip() for name in ("OWNMEM_URL", "OWNMEM_KEY"))
+    if key and not url:  # passed over, it would leave its holder acting for someone else
+        raise SettingsError("OWNMEM_KEY needs OWNMEM_URL, the address of its server.")
+    return Client(url, caller.from_environment(environment), key=key or None) if url else None
 
 
 def announce_default_owner(client: Client, health: Json) -> None:
@@ -69,11 +79,14 @@ def stop(settings: Settings) -> bool:
 
 def _health(settings: Settings) -> Json:
     """It names nobody: who is listening is not known yet."""
-    connection = HTTPConnection(HOST, settings.port, timeout=_CONNECT_SECONDS)
+    connection = HTTPConnection(settings.url.removeprefix("http://"), timeout=_CONNECT_SECONDS)
     try:
         connection.connect()
         connection.sock.settimeout(_ANSWER_SECONDS)
-        connection.request("GET", "/health")
+        key = home.key(settings)
+        connection.request(
+            "GET", "/health", headers={"Authorization": f"Bearer {key}"} if key else {}
+        )
         health = json.loads(connection.getresponse().read(_HEALTH_BYTES))
     except ConnectionError:
         raise

@@ -13,6 +13,7 @@ class Route(NamedTuple):
     wrap: str | None = None  # the key of the object that the result comes in
     is_search: bool = False  # it only reads, whatever its verb
     is_special: bool = False  # it streams, or is no plain call, so each side spells it out
+    adds: bool = False  # it counts against a person's quota
 
     @property
     def has_body(self) -> bool:
@@ -24,15 +25,15 @@ class Route(NamedTuple):
 
 
 ROUTES: Final = {
-    "save": Route("POST", "/v1/memories"),
-    "save_many": Route("POST", "/v1/memories/batch"),
+    "save": Route("POST", "/v1/memories", adds=True),
+    "save_many": Route("POST", "/v1/memories/batch", adds=True),
     "memories": Route("GET", "/v1/memories"),
     "get": Route("GET", "/v1/memories/{id}"),
-    "update": Route("PATCH", "/v1/memories/{id}"),
+    "update": Route("PATCH", "/v1/memories/{id}", adds=True),
     "delete_memory": Route("DELETE", "/v1/memories/{id}"),
     "history": Route("GET", "/v1/memories/{id}/history"),
     "passage": Route("GET", "/v1/passages/{id}", wrap="text"),
-    "add_messages": Route("POST", "/v1/messages"),
+    "add_messages": Route("POST", "/v1/messages", adds=True),
     "messages": Route("GET", "/v1/messages"),
     "delete_session": Route("DELETE", "/v1/messages", wrap="deleted"),
     "recall": Route("POST", "/v1/recall", is_search=True),
@@ -49,15 +50,15 @@ ROUTES: Final = {
     "merge_entities": Route("POST", "/v1/entity-merges"),
     "entity_merges": Route("GET", "/v1/entity-merges"),
     "revert_entity_merge": Route("DELETE", "/v1/entity-merges/{id}"),
-    "add_document": Route("POST", "/v1/documents", is_special=True),
-    "upload_document": Route("POST", "/v1/documents/uploads", is_special=True),
+    "add_document": Route("POST", "/v1/documents", is_special=True, adds=True),
+    "upload_document": Route("POST", "/v1/documents/uploads", is_special=True, adds=True),
     "list_documents": Route("GET", "/v1/documents"),
     "remove_document": Route("DELETE", "/v1/documents/{id}"),
     "list_notes": Route("GET", "/v1/notes"),
     "get_note": Route("GET", "/v1/note"),
     "read_note": Route("GET", "/v1/notes/{path:path}", wrap="text"),
-    "write_note": Route("PUT", "/v1/notes/{path:path}", wrap="version"),
-    "append_note": Route("POST", "/v1/notes/{path:path}", wrap="version"),
+    "write_note": Route("PUT", "/v1/notes/{path:path}", wrap="version", adds=True),
+    "append_note": Route("POST", "/v1/notes/{path:path}", wrap="version", adds=True),
     "delete_note": Route("DELETE", "/v1/notes/{path:path}"),
     "read_scratchpad": Route("GET", "/v1/scratchpad"),
     "update_scratchpad": Route("PATCH", "/v1/scratchpad", is_special=True),
@@ -65,6 +66,6 @@ ROUTES: Final = {
     "set_settings": Route("PATCH", "/v1/settings"),
     "index": Route("POST", "/v1/index", is_special=True),
     "export": Route("GET", "/v1/export", is_special=True),
-    "restore": Route("POST", "/v1/restore", is_special=True),
+    "restore": Route("POST", "/v1/restore", is_special=True, adds=True),
     "erase": Route("DELETE", "/v1/account", is_special=True),
 }

@@ -32,14 +32,30 @@ class Settings:
     llm_key: str | None = field(default=None, repr=False)
     distil_instructions: str | None = None
     on_conflict: Literal["hold", "latest"] = "hold"
+    identity_key: str | None = field(default=None, repr=False)
+    auth: Literal["none", "required"] = "none"
+    host: str = HOST
+    public_url: str | None = None
+    jwt_issuer: str | None = None
+    jwt_audience: str | None = None
+    jwks_url: str | None = None
+    rate_limit: int | None = None
+    quota_items: int | None = None
 
     @property
     def url(self) -> str:
-        return f"http://{HOST}:{self.port}"
+        """Where this machine reaches the daemon."""
+        host = {"0.0.0.0": HOST, "::": "::1"}.get(self.host, self.host)
+        return f"http://{f'[{host}]' if ':' in host else host}:{self.port}"
+
+    @property
+    def needs_keys(self) -> bool:
+        return self.auth == "required"
 
 
 _FIELDS = {f"OWNMEM_{each.name.upper()}": each.name for each in fields(Settings)[1:]}
-_LARGEST = {"port": 65535, "pool_size": limits.RESULTS}
+_LARGEST = {"port": 65535, "pool_size": limits.RESULTS, "rate_limit": 10**8, "quota_items": 10**8}
+_CHOICES = {"on_conflict": ("hold", "latest"), "auth": ("none", "required")}
 
 
 def load(environment: Mapping[str, str]) -> Settings:
@@ -51,7 +67,24 @@ def load(environment: Mapping[str, str]) -> Settings:
     for provider in ("embedding", "llm"):
         if f"{provider}_model" not in values and {f"{provider}_url", f"{provider}_key"} & {*values}:
             raise SettingsError(f"Set OWNMEM_{provider.upper()}_MODEL too, to name the model.")
+    _check_service(settings)
     return settings
+
+
+def _check_service(settings: Settings) -> None:
+    jwt = (settings.jwt_issuer, settings.jwt_audience, settings.jwks_url)
+    if any(jwt) and not all(jwt):
+        raise SettingsError(
+            "Set OWNMEM_JWT_ISSUER, OWNMEM_JWT_AUDIENCE and OWNMEM_JWKS_URL together."
+        )
+    if not settings.needs_keys and (settings.host != HOST or any(jwt)):
+        raise SettingsError(
+            "OWNMEM_HOST and a JWT issuer need OWNMEM_AUTH=required. Without it, any caller could "
+            "read anyone's memory."
+        )
+    for name, url in (("PUBLIC", settings.public_url), ("JWKS", settings.jwks_url)):
+        if url and not url.startswith(("https://", "http://")):
+            raise SettingsError(f"OWNMEM_{name}_URL must start with https:// or http://.")
 
 
 def _home(environment: Mapping[str, str]) -> Path:
@@ -63,9 +96,9 @@ def _home(environment: Mapping[str, str]) -> Path:
 
 
 def _parsed(name: str, text: str) -> str | int:
-    if name == "OWNMEM_ON_CONFLICT":
-        if text.lower() not in ("hold", "latest"):
-            raise SettingsError(f"{name} must be hold or latest.")
+    if choices := _CHOICES.get(_FIELDS[name]):
+        if text.lower() not in choices:
+            raise SettingsError(f"{name} must be {' or '.join(choices)}.")
         return text.lower()
     if (largest := _LARGEST.get(_FIELDS[name])) is None:
         return text

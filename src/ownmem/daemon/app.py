@@ -9,8 +9,18 @@ from fastapi import FastAPI
 from ownmem.client import caller
 from ownmem.daemon import failures
 from ownmem.daemon.guard import Guard
-from ownmem.daemon.routes import account, console, imports, methods, operator, transfer
+from ownmem.daemon.routes import (
+    account,
+    console,
+    identities,
+    imports,
+    keys,
+    methods,
+    operator,
+    transfer,
+)
 from ownmem.daemon.state import Daemon
+from ownmem.daemon.telemetry import Measured
 
 # A surface from a layer above, such as MCP. It adds its routes, and is entered while the app runs.
 Extension = Callable[[FastAPI, Daemon], AbstractAsyncContextManager[object]]
@@ -18,7 +28,7 @@ Extension = Callable[[FastAPI, Daemon], AbstractAsyncContextManager[object]]
 _DESCRIPTION = f"""\
 Name the person in a header: `{caller.USER_HEADER}` (any user id, as percent-encoded UTF-8) or
 `{caller.OWNER_HEADER}` (a UUID). With neither, a request is for the daemon's default owner.
-The daemon separates people, and does not authenticate them."""
+With `OWNMEM_AUTH=required`, send `Authorization: Bearer` too."""
 
 
 def create_app(daemon: Daemon, extensions: Sequence[Extension] = ()) -> FastAPI:
@@ -37,6 +47,7 @@ def create_app(daemon: Daemon, extensions: Sequence[Extension] = ()) -> FastAPI:
         version=operator.VERSION,
         description=_DESCRIPTION,
         lifespan=lifespan,
+        openapi_url=None,  # it has a route of its own, which needs a key
         docs_url=None,  # those pages load their scripts from a CDN
         redoc_url=None,
         redirect_slashes=False,
@@ -44,8 +55,9 @@ def create_app(daemon: Daemon, extensions: Sequence[Extension] = ()) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
     app.state.daemon = daemon
-    for area in (methods, account, imports, transfer, operator, console):
+    for area in (methods, account, imports, transfer, keys, identities, operator, console):
         app.include_router(area.router)
     failures.install(app)
     app.add_middleware(Guard, settings=daemon.settings)
+    app.add_middleware(Measured)
     return app

@@ -4,11 +4,16 @@ from collections.abc import AsyncIterator
 from typing import Annotated
 
 from fastapi import Depends, Header, HTTPException, Request
+from fastapi.concurrency import run_in_threadpool
 
 from ownmem.client import caller
+from ownmem.client.routes import ROUTES
+from ownmem.daemon import principals
 from ownmem.daemon.state import Daemon
 from ownmem.engine import bind
-from ownmem.handle import OwnerMemory
+from ownmem.errors import LimitError
+from ownmem.handle import OwnerMemory, scope_of
+from ownmem.service import audit, usage
 
 
 async def daemon_of(request: Request) -> Daemon:
@@ -22,7 +27,7 @@ TheDaemon = Annotated[Daemon, Depends(daemon_of)]
 _USER = Header(alias=caller.USER_HEADER, description="Any user id, as percent-encoded UTF-8")
 _OWNER = Header(alias=caller.OWNER_HEADER, description="A UUID")
 _EXPECTED = Header(
-    alias="X-Ownmem-Expected-Owner",
+    alias=principals.EXPECTED_HEADER,
     description="An `owner_id` from `/v1/whoami`. A request for anyone else is refused.",
 )
 
@@ -35,7 +40,7 @@ async def bound_memory(
     _owner: Annotated[str | None, _OWNER] = None,
     _expected: Annotated[str | None, _EXPECTED] = None,
 ) -> OwnerMemory:
-    owner = caller.from_headers(request.headers.items()) or daemon.default_owner
+    owner = principals.owner_for(request)
     # A page that names nobody can outlive its daemon, and the next may have another default owner.
     if any(id.lower() != str(owner.id) for id in request.headers.getlist(_EXPECTED.alias)):
         raise HTTPException(409, "This request would act for someone other than it expects.")
@@ -45,10 +50,36 @@ async def bound_memory(
 Mem = Annotated[OwnerMemory, Depends(bound_memory)]
 
 
-async def changing_memory(mem: Mem, daemon: TheDaemon) -> AsyncIterator[OwnerMemory]:
+async def changing_memory(
+    mem: Mem, daemon: TheDaemon, request: Request
+) -> AsyncIterator[OwnerMemory]:
     """The same handle, with the person's background work woken afterwards."""
+    route = ROUTES.get(request.scope["route"].name)
+    if (quota := daemon.settings.quota_items) and route and route.adds:
+        used = await run_in_threadpool(usage.items, scope_of(mem))
+        if used + await _batch_size(request) > quota:
+            raise LimitError(
+                f"This person has {used:,} of the {quota:,} items that they may keep, so nothing "
+                "was stored. Delete some, or raise the quota."
+            )
     yield mem
     daemon.background.changed(mem.owner_id)
 
 
 ChangingMem = Annotated[OwnerMemory, Depends(changing_memory)]
+
+
+def record(request: Request, action: str, mem: OwnerMemory) -> None:
+    """In the audit log, which only a daemon with keys keeps."""
+    daemon: Daemon = request.app.state.daemon
+    if daemon.settings.needs_keys:
+        with daemon.parts.store.engine_transaction(on=()) as sql:
+            audit.add(daemon.parts, sql, action, principals.principal_of(request).id, mem.owner_id)
+
+
+async def _batch_size(request: Request) -> int:
+    field = {"save_many": "memories", "add_messages": "messages"}.get(request.scope["route"].name)
+    try:
+        return len((await request.json())[field]) if field else 1
+    except (ValueError, LookupError, TypeError):
+        return 0  # the route refuses it, and says why

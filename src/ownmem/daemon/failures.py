@@ -14,6 +14,8 @@ from ownmem.errors import InvalidInputError, OwnmemError
 
 log = logging.getLogger("ownmem")
 
+RESOURCE_METADATA = "/.well-known/oauth-protected-resource/mcp"
+
 _CODES = {
     400: "invalid_input",
     404: "not_found",
@@ -46,11 +48,23 @@ def log_unexpected(error: BaseException) -> None:
     log.error("Unexpected %s:\n%s", type(error).__name__, frames)
 
 
+def public_url(request: Request) -> str:
+    """Never from the Host header, which a caller chooses."""
+    settings = request.app.state.daemon.settings
+    return str(settings.public_url or settings.url).rstrip("/")
+
+
 def install(app: FastAPI) -> None:
     @app.exception_handler(OwnmemError)
-    async def own(_: Request, error: Exception) -> Response:
+    async def own(request: Request, error: Exception) -> Response:
         failure, status = describe(error)
-        return failure.response(status)
+        response, settings = failure.response(status), request.app.state.daemon.settings
+        if status == 401:
+            about = f' resource_metadata="{public_url(request)}{RESOURCE_METADATA}"'
+            response.headers["WWW-Authenticate"] = "Bearer" + about * bool(settings.jwt_issuer)
+        elif status == 429 and settings.rate_limit:
+            response.headers["Retry-After"] = str(-(-60 // settings.rate_limit))
+        return response
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

@@ -25,6 +25,7 @@ class Guard:
     def __init__(self, app: ASGIApp, settings: Settings) -> None:
         self._app = app
         self._home = home_token(settings)
+        self._settings = settings
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
@@ -66,12 +67,13 @@ class Guard:
 
     def _refusal(self, headers: Headers, path: str) -> tuple[Failure, int] | None:
         host = ",".join(headers.getlist("host"))
-        if not _LOOPBACK.fullmatch(host):
+        if not (self._settings.needs_keys or _LOOPBACK.fullmatch(host)):  # a page has no key
             return Failure("forbidden", "The Host must be 127.0.0.1 or localhost."), 403
         # A browser sends no Origin with an image or a link, but it does say where they came from.
         site = headers.get("sec-fetch-site", "none")
         is_foreign = site not in ("none", "same-origin") and path != "/"
-        if is_foreign or headers.get("origin", f"http://{host}") != f"http://{host}":
+        origins = [f"http://{host}", (self._settings.public_url or f"http://{host}").rstrip("/")]
+        if is_foreign or headers.get("origin", origins[0]) not in origins:
             return Failure("forbidden", "Web pages may not use this daemon."), 403
         if headers.get(HOME_HEADER, self._home) != self._home and path != "/health":
             detail = "The daemon on this port serves another home. Set another OWNMEM_PORT."

@@ -17,6 +17,7 @@ def open_engine(settings: Settings) -> engine.Engine:
         embedder=_embedder(settings),
         llm=_llm(settings),
         distil_instructions=settings.distil_instructions,
+        identity_key=settings.identity_key,
         pool_size=settings.pool_size,
         on_conflict=settings.on_conflict,
     )

@@ -7,17 +7,31 @@ from dataclasses import dataclass, field
 
 from ownmem.client.settings import Settings
 from ownmem.daemon.background import Background
-from ownmem.engine import Engine
+from ownmem.daemon.issuer import Issuer
+from ownmem.daemon.rates import Rates
+from ownmem.engine import Engine, parts_of
 from ownmem.owner import Owner
+from ownmem.scope import EngineParts
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)
 class Daemon:
     settings: Settings
     engine: Engine
     default_owner: Owner  # fixed at start
     background: Background
+    home_key: str | None = None
     searches: asyncio.Semaphore = field(
         default_factory=lambda: asyncio.Semaphore((os.cpu_count() or 1) + 2)
     )
     stopping: threading.Event = field(default_factory=threading.Event)
+    rates: Rates = field(init=False)
+    issuer: Issuer | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.rates = Rates(self.settings.rate_limit)
+        self.issuer = Issuer(self.settings) if self.settings.jwks_url else None
+
+    @property
+    def parts(self) -> EngineParts:
+        return parts_of(self.engine)

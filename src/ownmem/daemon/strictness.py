@@ -9,6 +9,7 @@ from fastapi.routing import APIRoute
 from pydantic import BaseModel, ConfigDict, model_validator
 
 from ownmem.client import caller
+from ownmem.daemon import principals
 from ownmem.errors import InvalidInputError, InvalidOwnerError
 
 _REPEATABLE = {"kinds"}
@@ -42,7 +43,7 @@ class Body(BaseModel):
 
 
 class StrictRoute(APIRoute):
-    """Refuses unknown and repeated query parameters, and a body where it takes none."""
+    """Admits the caller. Refuses unknown and repeated query parameters and stray bodies."""
 
     def get_route_handler(self) -> Callable[[Request], Coroutine[Any, Any, Response]]:
         handle = super().get_route_handler()
@@ -50,6 +51,7 @@ class StrictRoute(APIRoute):
         takes_body = bool(self.dependant.body_params) or "requestBody" in (self.openapi_extra or {})
 
         async def checked(request: Request) -> Response:
+            await principals.admit(request, self.name)
             caller.from_headers(request.headers.items())  # on the operator's routes too
             _require_utf8(request)
             if unknown := request.query_params.keys() - known:

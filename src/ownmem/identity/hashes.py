@@ -37,8 +37,8 @@ class Key:
             )
         self._secret = secret
 
-    def check(self, sql: Sql, *, adopt: bool = False) -> None:
-        """Refuse a key that is not the store's. With `adopt`, a store without one takes this."""
+    def check(self, sql: Sql, *, adopt: bool = False) -> bool:
+        """Refuse another key than the store's, and say if it had one. `adopt` gives it this."""
         proof = self._digest("key check")
         stored = sql.column("SELECT value FROM settings WHERE name = 'identity_key'")
         if stored not in ([], [proof]):
@@ -48,6 +48,7 @@ class Key:
             )
         if adopt and not stored:
             sql.run("INSERT INTO settings (name, value) VALUES ('identity_key', :v)", v=proof)
+        return bool(stored)
 
     def visit(self, signals: Iterable[Signal]) -> Visit:
         given = checks.batch(signals, "signals")

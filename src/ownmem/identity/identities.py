@@ -33,9 +33,13 @@ class Identities:
         if not isinstance(policy, Policy | None):
             raise InvalidInputError("policy must be an ownmem.Policy.")
         visit = self._key.visit(signals)
-        with self._parts.store.engine_transaction() as sql:
+        store, policy, now = self._parts.store, policy or Policy(), to_micros(self._parts.clock())
+        with store.engine_transaction(on=[each.digest for each in visit.signals]) as sql:
+            if self._key.check(sql) and visits.is_plain(sql, visit, policy):
+                return visits.resolve(sql, visit, policy, now)
+        with store.engine_transaction() as sql:
             self._key.check(sql, adopt=True)
-            return visits.resolve(sql, visit, policy or Policy(), to_micros(self._parts.clock()))
+            return visits.resolve(sql, visit, policy, now)
 
     def reviews(self, *, status: ReviewStatus | None = None) -> list[Review]:
         """Reviews with this status, the oldest first. By default, all that are not settled."""

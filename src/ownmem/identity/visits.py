@@ -28,6 +28,20 @@ def resolve(sql: Sql, visit: Visit, policy: Policy, now: int) -> Resolution:
     return Resolution(UUID(owner), "linked" if is_known else "new", None, reason)
 
 
+def is_plain(sql: Sql, visit: Visit, policy: Policy) -> bool:
+    """Whether it changes nobody who is known, and so can be resolved beside other visits."""
+    found = evidence.match(sql, visit, policy)
+    if not isinstance(found, evidence.Known):
+        return not found.doubts
+    stored = sql.rows(
+        "SELECT digest, is_verified, is_linking FROM signals WHERE origin = :id AND digest IN :all",
+        id=min(found.origins, default=found.owner),
+        all=[signal.digest for signal in visit.signals],
+    )
+    firm = {digest: is_verified and is_linking for digest, is_verified, is_linking in stored}
+    return all(firm.get(signal.digest, -1) >= signal.is_verified for signal in visit.signals)
+
+
 def _remember(sql: Sql, visit: Visit, owner: str, origin: str, now: int) -> None:
     for signal in visit.signals:
         sql.run(

@@ -11,6 +11,7 @@ from starlette.types import Receive, Scope, Send
 from ownmem import limits
 from ownmem.client import caller
 from ownmem.client.http import Client
+from ownmem.daemon import principals
 from ownmem.daemon.state import Daemon
 from ownmem.daemon.strictness import refuse_owner_fields
 from ownmem.errors import InvalidInputError
@@ -23,7 +24,10 @@ PATH = "/mcp"
 async def extension(app: FastAPI, daemon: Daemon) -> AsyncIterator[None]:
     def client_for(context: Context) -> Client:
         assert isinstance(context.request, Request)
-        return Client.of_home(daemon.settings, caller.from_headers(context.request.headers.items()))
+        # With the caller's own key, so that a tool may do only what the caller may.
+        owner = caller.from_headers(context.request.headers.items())
+        key = principals.bearer(context.request) if daemon.settings.needs_keys else None
+        return Client(daemon.settings.url, owner, key=key)
 
     # Stateless, so that no session can carry one request's person into another's. The daemon's
     # guard has already checked Host and Origin.
@@ -33,20 +37,21 @@ async def extension(app: FastAPI, daemon: Daemon) -> AsyncIterator[None]:
         json_response=True,
         max_request_body_size=limits.BODY_BYTES,
     )
-    app.router.routes.append(Route(PATH, _Endpoint(manager)))
+    app.router.routes.append(Route(PATH, _Endpoint(manager), name="mcp"))
     async with manager.run():
         yield
 
 
 class _Endpoint:
-    """Refuses a doubtful owner with a 400, before the protocol sees the request."""
+    """Refuses a bad key or a doubtful owner before the protocol sees the request."""
 
     def __init__(self, manager: StreamableHTTPSessionManager) -> None:
         self._manager = manager
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        caller.from_headers(request.headers.items())
+        await principals.admit(request, "mcp")
+        principals.owner_for(request)
         refuse_owner_fields(request.query_params)
         if request.query_params:
             raise InvalidInputError(f"{PATH} takes no query. The person is named by a header.")

@@ -122,8 +122,12 @@ class Store(Protocol):
 
     def transaction(self, owner: Owner, access: Access) -> AbstractContextManager[Transaction]: ...
 
-    def engine_transaction(self) -> AbstractContextManager[Sql]:
-        """A transaction on the engine tables, one at a time. Open no other inside it."""
+    def engine_transaction(self, on: Sequence[str] | None = None) -> AbstractContextManager[Sql]:
+        """A transaction on the engine tables. Open no other inside it.
+
+        By default it runs alone. With `on`, it need only wait for those that run alone or share a
+        name with it, and with no name in `on`, for none.
+        """
 
     def folder_of(self, owner: Owner) -> Path | None:
         """Where the person's files are on disk, if they are."""
@@ -137,7 +141,7 @@ class Store(Protocol):
 
 
 def list_owners(store: Store) -> list[UUID]:
-    with store.engine_transaction() as sql:
+    with store.engine_transaction(on=()) as sql:
         return [UUID(owner) for owner in sql.column("SELECT owner FROM owners ORDER BY owner")]
 
 

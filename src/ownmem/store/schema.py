@@ -32,7 +32,10 @@ MIGRATIONS: Final = [
         engine=_scripts("001_engine", "001_identity"),
         person=_scripts("001_corpus", "001_beliefs", "001_documents", "001_graph", "001_transfer"),
     ),
-    Migration(engine="", person=_scripts("002_profile", "002_distilling", "002_copies")),
+    Migration(
+        engine=_scripts("002_service"),
+        person=_scripts("002_profile", "002_distilling", "002_copies"),
+    ),
 ]
 
 

@@ -10,7 +10,7 @@ from ownmem.errors import InvalidInputError, NotFoundError
 from ownmem.records.upkeep import ReconcileRun, ReconcileSettings
 from ownmem.scope import EngineParts
 from ownmem.store.base import Sql, Store
-from ownmem.times import from_micros, from_optional_micros, to_micros
+from ownmem.times import DAY, from_micros, from_optional_micros, to_micros
 
 _KEPT_RUNS: Final = 100
 
@@ -66,6 +66,21 @@ def save(store: Store, run: ReconcileRun) -> None:
                 reason=reason,
                 id=str(owner),
             )
+
+
+def claim(parts: EngineParts, last_run: str) -> bool:
+    """Of all the processes that find a run due after `last_run`, one wins in each hour."""
+    with parts.store.engine_transaction() as sql:
+        stored = sql.column("SELECT value FROM settings WHERE name = 'reconcile_claim'")
+        now = to_micros(parts.clock())
+        if any(run == last_run and abs(now - at) < DAY / 24 for run, at in map(json.loads, stored)):
+            return False
+        sql.run(
+            "INSERT INTO settings (name, value) VALUES ('reconcile_claim', :value) "
+            "ON CONFLICT (name) DO UPDATE SET value = :value",
+            value=json.dumps([last_run, now]),
+        )
+    return True
 
 
 def listed(store: Store) -> list[ReconcileRun]:

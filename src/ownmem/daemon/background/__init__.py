@@ -1,18 +1,26 @@
 """Work that the daemon does by itself, for each person in turn."""
 
+import json
 import threading
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
+from pathlib import Path
 from typing import Final, Self
 from uuid import UUID
 
+from filelock import FileLock, Timeout
+
+from ownmem.client.wire import plain, typed
 from ownmem.daemon.background import schedule, threads
 from ownmem.daemon.background.follower import Follower, Pace
+from ownmem.disk import whole_file
 from ownmem.engine import Engine
 
 _SHUTDOWN_SECONDS: Final = 2
+_STATUS_FILE: Final = "background.json"
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +40,11 @@ class Status:
 
 
 class Background:
-    """Works while it is entered, which it can be once. Times are in seconds."""
+    """Works while it is entered, which it can be once. Times are in seconds.
+
+    Of a home's worker processes, the one that holds a lock in `shared_in` watches files and looks
+    for work. The others index what their own requests add, and one takes over if it dies.
+    """
 
     def __init__(
         self,
@@ -44,7 +56,10 @@ class Background:
         rescan: float = 60,
         retry: float = 5,
         reconcile_check: float = 60,
+        shared_in: Path | None = None,
     ) -> None:
+        self._shared_in = shared_in
+        self._is_leading = False
         self._engine = engine
         self._workers = workers
         self._poll = poll
@@ -54,6 +69,27 @@ class Background:
         self._threads: list[threading.Thread] = []
 
     def __enter__(self) -> Self:
+        indexers = range(self._workers)
+        self._threads = [threads.start("index", self._follower.backlogs.serve) for _ in indexers]
+        if self._shared_in is None:
+            self._lead()
+        else:
+            self._threads.append(threads.start("lead", partial(self._await_lead, self._shared_in)))
+        return self
+
+    def _await_lead(self, home: Path) -> None:
+        def publish() -> None:
+            with whole_file(home / _STATUS_FILE) as file:
+                file.write(json.dumps(plain(self.status())).encode())
+
+        while not self._stopping.is_set():
+            with suppress(Timeout), FileLock(home / "background.lock").acquire(self._poll):
+                self._lead()
+                threads.repeat(publish, self._poll, self._stopping)
+                (home / _STATUS_FILE).unlink(missing_ok=True)
+
+    def _lead(self) -> None:
+        self._is_leading = True
         follower, stopping, check = self._follower, self._stopping, self._reconcile_check
         reconcile = partial(schedule.run_if_due, self._engine, stopping)
         jobs: list[tuple[str, Callable[[], None]]] = [
@@ -62,12 +98,8 @@ class Background:
             ("links", partial(threads.repeat, follower.check_links, self._poll, stopping)),
             ("reconcile", partial(threads.repeat, reconcile, check, stopping, first=check)),
         ]
-        jobs += [
-            ("files", follower.files.serve),
-            ("index", follower.backlogs.serve),
-        ] * self._workers
-        self._threads = [threads.start(*job) for job in jobs]
-        return self
+        jobs += [("files", follower.files.serve)] * self._workers
+        self._threads += [threads.start(*job) for job in jobs]
 
     def __exit__(self, *_exception: object) -> None:
         self._stopping.set()
@@ -87,6 +119,12 @@ class Background:
         self._follower.drop(owner_id)
 
     def status(self) -> Status:
+        if self._shared_in and not self._is_leading:
+            with suppress(FileNotFoundError):
+                leaders: Status = typed(
+                    Status, json.loads((self._shared_in / _STATUS_FILE).read_bytes())
+                )
+                return leaders
         owners, follower = self._engine.owners(), self._follower
         busy = follower.files.busy() | follower.backlogs.busy()
         known = follower.everyone()

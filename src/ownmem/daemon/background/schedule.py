@@ -5,9 +5,9 @@ from datetime import datetime, timedelta
 from typing import Final
 
 from ownmem.daemon.background.threads import InterruptedWorkError
-from ownmem.engine import Engine
-from ownmem.handle import scope_of
+from ownmem.engine import Engine, parts_of
 from ownmem.records.upkeep import ReconcileRun
+from ownmem.upkeep.runs import claim
 
 # A run that has visited nobody is still going in another process, or was cut short.
 _UNFINISHED_GRACE: Final = timedelta(hours=1)
@@ -17,10 +17,12 @@ def run_if_due(engine: Engine, stopping: threading.Event) -> None:
     settings = engine.reconcile_settings()
     if not settings.enabled:
         return
-    now = scope_of(engine.default_owner()).parts.clock()
+    now = parts_of(engine).clock()
     interval = timedelta(hours=settings.interval_hours)
     runs = engine.reconcile_runs()
     if (runs and _is_recent(runs[0], now, interval)) or not engine.owners():
+        return
+    if not claim(parts_of(engine), runs[0].id if runs else ""):
         return
 
     def stop_if_asked(_done: int, _total: int) -> None:

@@ -1,4 +1,4 @@
-// The daemon's API. Paths are under /v1. The page names no owner, so it gets the default one.
+// The daemon's API. Paths are under /v1. The page acts for its link's person, or else the default one.
 
 /** `code` is the daemon's `error`, or "unreachable". */
 export class ApiError extends Error {
@@ -26,9 +26,18 @@ export function parseJson(text) {
 
 let person;
 
+/** A link names its person once. From then on this tab uses the cookie that it was given. */
+async function useLink() {
+  const link = location.hash.match(/^#link=(.+)/)?.[1];
+  if (!link) return;
+  history.replaceState(null, "", "#/memories");
+  sessionStorage.setItem("session", "1");
+  await request("POST", "/console-session", {}, { json: { link } });
+}
+
 /** Whose memory the page shows. It is asked once, and holds until the page is loaded again. */
 export function whoami() {
-  person ??= request("GET", "/whoami", {}).catch((error) => {
+  person ??= useLink().then(() => request("GET", "/whoami", {})).catch((error) => {
     person = undefined;
     throw error;
   });
@@ -44,6 +53,7 @@ async function send(method, path, options) {
 async function request(method, path, headers, { query = {}, json, file, asBlob } = {}) {
   const search = new URLSearchParams(Object.entries(query).filter(([, value]) => value != null));
   if (json || file) headers["Content-Type"] = json ? "application/json" : "application/octet-stream";
+  if (sessionStorage.getItem("session")) headers["X-Ownmem-Session"] = "1";
   const options = { method, headers, body: file ?? JSON.stringify(json) };
   const response = await fetch(`/v1${path}${search.size ? `?${search}` : ""}`, options).catch(() => {
     throw new ApiError("unreachable", "The daemon is not answering. Start it with “ownmem ui”, then try again.");

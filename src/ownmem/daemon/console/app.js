@@ -55,6 +55,7 @@ function reload() {
 }
 
 addEventListener("hashchange", () => {
+  if (location.hash.startsWith("#link=")) return location.reload();
   main.focus({ preventScroll: true });
   show();
 });

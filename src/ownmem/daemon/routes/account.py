@@ -7,7 +7,7 @@ from uuid import UUID
 from fastapi import Request, Response
 
 from ownmem.daemon import progress
-from ownmem.daemon.binding import ChangingMem, Mem, TheDaemon
+from ownmem.daemon.binding import ChangingMem, Mem, TheDaemon, record
 from ownmem.daemon.routes import area
 from ownmem.daemon.strictness import Body, refuse_owner_fields
 from ownmem.handle import scope_of
@@ -53,7 +53,8 @@ async def index(mem: Mem, request: Request, body: Indexing | None = None) -> Ind
 
 
 @router.delete("/account")
-def erase(mem: Mem, daemon: TheDaemon) -> Erased:
+def erase(mem: Mem, daemon: TheDaemon, request: Request) -> Erased:
+    record(request, "erase", mem)  # first, so that no erase goes unrecorded
     erased = mem.erase()
     daemon.background.forget(mem.owner_id)
     return erased

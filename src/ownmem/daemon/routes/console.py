@@ -5,7 +5,7 @@ from pathlib import Path
 from fastapi import APIRouter, HTTPException
 from fastapi.responses import FileResponse
 
-router = APIRouter(include_in_schema=False)
+router = APIRouter(include_in_schema=False)  # open to anyone, as `access.RULES` says
 
 _FOLDER = Path(__file__).parent.parent / "console"
 _TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -1,19 +1,29 @@
 """What belongs to whoever runs the store. No route here returns memory text."""
 
 import os
+from contextlib import suppress
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Literal
 from uuid import UUID
 
 from fastapi import Request, Response
+from fastapi.responses import JSONResponse, PlainTextResponse
 
-from ownmem.daemon import progress
+from ownmem.client import caller
+from ownmem.daemon import progress, telemetry
 from ownmem.daemon.background import Status
 from ownmem.daemon.binding import TheDaemon
+from ownmem.daemon.failures import RESOURCE_METADATA, public_url
+from ownmem.daemon.principals import principal_of
 from ownmem.daemon.routes import area
+from ownmem.daemon.routes.keys import After, Limit
 from ownmem.daemon.strictness import Body
+from ownmem.errors import NotFoundError, OwnmemError, StoreError
 from ownmem.records.upkeep import ReconcileRun, ReconcileSettings, Reembedded, Undone
+from ownmem.service import audit, usage
+from ownmem.service.audit import AuditEntry
+from ownmem.service.usage import Usage
 
 VERSION = version("ownmem")
 
@@ -30,6 +40,11 @@ class Health:
     default_owner: UUID
 
 
+@dataclass(frozen=True, slots=True)
+class Up:
+    status: Literal["up"] = "up"
+
+
 class Reconciling(Body):
     dry_run: bool = False
     use_llm: bool = False
@@ -44,7 +59,10 @@ class SettingChanges(Body):
 
 
 @router.get("/health")
-async def health(daemon: TheDaemon) -> Health:
+async def health(daemon: TheDaemon, request: Request) -> Health | Up:
+    """Whether the process is alive. Only an operator is told more."""
+    if principal_of(request).kind not in ("local", "operator"):
+        return Up()
     return Health(
         service="ownmem",
         version=VERSION,
@@ -53,6 +71,53 @@ async def health(daemon: TheDaemon) -> Health:
         store="postgres" if daemon.settings.database_url else "folder",
         default_owner=daemon.default_owner.id,
     )
+
+
+@router.get("/ready")
+def ready(daemon: TheDaemon) -> Up:
+    """Whether the store answers and the embedder is loaded."""
+    with suppress(OwnmemError):
+        if daemon.engine.fingerprint and not daemon.stopping.is_set():
+            with daemon.parts.store.engine_transaction(on=()):
+                return Up()
+    raise StoreError("Not ready.")  # a stranger is not told why
+
+
+@router.get("/metrics", response_class=PlainTextResponse)
+def metrics() -> bytes:
+    return telemetry.metrics()
+
+
+@router.get("/openapi.json", include_in_schema=False)
+def openapi(request: Request) -> Response:
+    return JSONResponse(request.app.openapi())
+
+
+@router.get(RESOURCE_METADATA, include_in_schema=False)
+@router.get(RESOURCE_METADATA.removesuffix("/mcp"), include_in_schema=False)
+def resource_metadata(daemon: TheDaemon, request: Request) -> dict[str, object]:
+    """Where an MCP client gets a token (RFC 9728)."""
+    if daemon.settings.jwt_issuer is None:
+        raise NotFoundError("This daemon has no JWT issuer.")
+    return {
+        "resource": public_url(request) + "/mcp" * request.url.path.endswith("/mcp"),
+        "authorization_servers": [daemon.settings.jwt_issuer],
+        "bearer_methods_supported": ["header"],
+    }
+
+
+@router.get("/v1/engine/people")
+def list_people(daemon: TheDaemon, limit: Limit = 100, after: After = None) -> list[Usage]:
+    return usage.people(daemon.parts, limit, after)
+
+
+@router.get("/v1/engine/audit")
+def audit_log(
+    daemon: TheDaemon, request: Request, limit: Limit = 100, after: After = None
+) -> list[AuditEntry]:
+    """The latest first. If a header names a person, only what concerns them."""
+    owner = caller.from_headers(request.headers.items())
+    return audit.listed(daemon.parts, owner and owner.id, limit, after)
 
 
 @router.get("/v1/engine/status")

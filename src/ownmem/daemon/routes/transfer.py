@@ -10,7 +10,7 @@ from fastapi.concurrency import run_in_threadpool
 from fastapi.responses import StreamingResponse
 
 from ownmem.client.http import EXPORTED_HEADER
-from ownmem.daemon.binding import ChangingMem, Mem
+from ownmem.daemon.binding import ChangingMem, Mem, record
 from ownmem.daemon.routes import RAW_BODY, area
 from ownmem.daemon.strictness import Body
 from ownmem.errors import InvalidInputError
@@ -44,7 +44,8 @@ async def upload_document(mem: ChangingMem, request: Request, name: str) -> Docu
 
 
 @router.get("/export", response_class=StreamingResponse, responses=_DOWNLOAD)
-def export(mem: Mem) -> StreamingResponse:
+def export(mem: Mem, request: Request) -> StreamingResponse:
+    record(request, "export", mem)
     archive = tempfile.TemporaryFile()  # noqa: SIM115  (the response closes it)
     try:
         exported = mem.export(archive)

@@ -7,7 +7,7 @@ import os
 import sqlite3
 import time
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import Final
@@ -60,7 +60,7 @@ class FolderStore:
                     database.scrub()
 
     @contextmanager
-    def engine_transaction(self) -> Iterator[Sql]:
+    def engine_transaction(self, on: Sequence[str] | None = None) -> Iterator[Sql]:
         self._require_open()
         with sqlite.in_use(), self._registry.transaction() as sql:
             yield sql

@@ -5,7 +5,8 @@ Locks are taken in one order: a person's, then the engine's.
 """
 
 import time
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from typing import Final
@@ -41,6 +42,7 @@ _PLANS_TO_AVOID: Final = (
 _LOCK_SETUP: Final = f"SELECT pg_advisory_xact_lock({int.from_bytes(b'OWNM')}, 1)"
 _LOCK_ENGINE: Final = f"SELECT pg_advisory_xact_lock({int.from_bytes(b'OWNM')}, 2)"
 
+_SHARE_ENGINE: Final = _LOCK_ENGINE.replace("_lock(", "_lock_shared(")
 # What a restore under a live engine changes: the vector type, and where the tables are kept.
 _CATALOG: Final = (
     "'vector'::regtype::oid, 'vector[]'::regtype::oid, "
@@ -87,8 +89,11 @@ class PostgresStore:
             yield transaction if transaction.account.incarnation else UnknownPerson()
 
     @contextmanager
-    def engine_transaction(self) -> Iterator[Sql]:
-        begin = f"{_BEGIN_WRITE}; {self._binding('')}; {_LOCK_ENGINE}"
+    def engine_transaction(self, on: Sequence[str] | None = None) -> Iterator[Sql]:
+        locks = [_LOCK_ENGINE] if on is None else [_SHARE_ENGINE] * bool(on)
+        for number in sorted({zlib.crc32(name.encode()) >> 1 for name in on or ()}):
+            locks.append(f"SELECT pg_advisory_xact_lock({int.from_bytes(b'OWNN')}, {number})")
+        begin = "; ".join([_BEGIN_WRITE, self._binding(""), *locks])
         with self._connections.transaction(begin) as cursor, PostgresSql(cursor) as sql:
             yield sql
 

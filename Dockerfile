@@ -1,0 +1,11 @@
+FROM python:3.12-slim
+COPY pyproject.toml README.md LICENSE /src/
+COPY src /src/src
+RUN pip install --no-cache-dir "/src[postgres]" && useradd --create-home ownmem
+USER ownmem
+ENV OWNMEM_HOME=/home/ownmem/data OWNMEM_AUTH=required OWNMEM_HOST=0.0.0.0
+RUN mkdir /home/ownmem/data && python -c "import ownmem; ownmem.LocalEmbedder().embed(['ready'])"
+ENV HF_HUB_OFFLINE=1
+EXPOSE 7466
+HEALTHCHECK CMD ["python", "-c", "import urllib.request as r; r.urlopen('http://127.0.0.1:7466/ready')"]
+CMD ["ownmem", "serve", "--workers", "2"]

@@ -1,0 +1,41 @@
+"""What each kind of caller may call. A route that is not listed here answers nobody."""
+
+from typing import Final, Literal, NamedTuple
+
+from ownmem.client.routes import ROUTES
+
+# "local" is a daemon without keys, or the key in its own home. It may call anything.
+Kind = Literal["stranger", "person", "session", "service", "operator", "local"]
+
+
+class Rule(NamedTuple):
+    callers: tuple[Kind, ...]
+    writes: bool = False  # so a read-only key is refused
+
+
+_ACTS: Final[tuple[Kind, ...]] = ("person", "session", "service")
+_KNOWN: Final[tuple[Kind, ...]] = (*_ACTS, "operator")
+
+
+def _rules(names: str, *callers: Kind, writes: bool = False) -> dict[str, Rule]:
+    return dict.fromkeys(names.split(), Rule(callers, writes))
+
+
+RULES: Final = {
+    **{name: Rule(_ACTS, route.writes) for name, route in ROUTES.items()},
+    **_rules("whoami ids", *_ACTS),
+    **_rules("mcp", "person", "service"),
+    **_rules("openapi", *_KNOWN),
+    **_rules("health ready resource_metadata", "stranger", *_KNOWN),
+    **_rules("console_page console_asset open_console_session", "stranger", *_KNOWN),
+    # These name a path on the server.
+    **_rules("add_document import_workspace import_chats", "operator", writes=True),
+    **_rules("create_console_link resolve_identity", "service", writes=True),
+    **_rules("approve_review reject_review undo_review", "service", "operator", writes=True),
+    **_rules("list_reviews", "service", "operator"),
+    **_rules("create_key revoke_key", "service", "operator", writes=True),  # a service: people's
+    **_rules("list_keys list_people audit_log metrics status", "operator"),
+    **_rules("reconcile_runs reconcile_settings", "operator"),
+    **_rules("reembed reconcile undo_reconcile set_reconcile_settings", "operator", writes=True),
+    **_rules("import_tree import_mem0 import_everyones_chats stop", "operator", writes=True),
+}

@@ -1,0 +1,1 @@
+"""What a store keeps when it is served to callers who are not trusted."""
