@@ -7,7 +7,7 @@ UV ?= .tools/uv/bin/uv
 PEERS_PYTHON ?= /usr/bin/python3
 PEERS := .tools/bench/peers
 
-.PHONY: demo test lint check-wheel bench lock
+.PHONY: typescript demo test lint check-wheel bench lock
 
 ifneq ($(filter bench,$(MAKECMDGOALS)),)
 ifeq ($(strip $(DATA)),)
@@ -18,7 +18,7 @@ endif
 demo: .venv/.installed
 	$(BIN)/python examples/demo.py
 
-test: lint check-wheel
+test: lint typescript check-wheel
 	scripts/test-programs.sh
 	$(BIN)/pytest -n 2
 
@@ -27,6 +27,12 @@ lint: .venv/.installed-dev
 	$(BIN)/ruff check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+# If the types have drifted from the daemon's routes, this rewrites them and fails.
+typescript: .venv/.installed-dev
+	cd clients/typescript && npm install --silent --no-audit --no-fund && \
+		before=$$(cksum <src/schema.ts) && npm run --silent generate && \
+		[ "$$before" = "$$(cksum <src/schema.ts)" ] && npm run --silent lint && npm run --silent build
 
 check-wheel: .venv/.installed-dev
 	$(BIN)/python scripts/check_install.py

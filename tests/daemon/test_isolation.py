@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 from fastapi.routing import iter_route_contexts
 
 import ownmem
+from ownmem.client.routes import ROUTES
 from ownmem.daemon.app import create_app
 from ownmem.daemon.binding import bound_memory
 from ownmem.owner import owner_of_user
@@ -29,6 +30,16 @@ OPERATOR_ROUTES = {
     "PATCH /v1/engine/reconcile/settings",
     "POST /v1/engine/stop",
 }
+# test_keys.py tries these.
+SERVICE_ROUTES = {"create_key", "list_keys", "revoke_key", "list_people", "audit_log", "metrics"}
+SERVICE_ROUTES |= {"ready", "resource_metadata", "create_console_link", "open_console_session"}
+SERVICE_ROUTES |= {
+    "resolve_identity",
+    "list_reviews",
+    "approve_review",
+    "reject_review",
+    "undo_review",
+}
 # They need a source, so tests/connectors/test_routes.py checks that they show no text.
 IMPORTS = {route for route in OPERATOR_ROUTES if "/import/" in route}
 UUID = "3f2b8c1e-7a54-4d09-b6e2-91c0a5d47f38"
@@ -48,7 +59,8 @@ def personal_routes(daemon):
     routes = list(iter_route_contexts(create_app(daemon).routes))
     names = [f"{min(route.methods)} {route.path}" for route in routes]
     assert set(names) >= OPERATOR_ROUTES
-    return [r for r, name in zip(routes, names, strict=True) if name not in OPERATOR_ROUTES]
+    rest = [r for r, name in zip(routes, names, strict=True) if name not in OPERATOR_ROUTES]
+    return [route for route in rest if route.name not in SERVICE_ROUTES]
 
 
 def is_bound(dependant):
@@ -75,8 +87,8 @@ def test_every_route_is_bound_and_has_an_isolation_case(daemon, linked):
 
 
 def test_every_handle_method_has_a_route(daemon):
-    methods = {name for name in dir(ownmem.OwnerMemory) if not name.startswith("_")}
-    assert methods - {route.name for route in personal_routes(daemon)} == {"owner_id", "aio"}
+    served = {r.name: (*r.methods, r.path) for r in personal_routes(daemon) if r.name in ROUTES}
+    assert served == {name: (route.verb, route.path) for name, route in ROUTES.items()}
 
 
 def test_no_route_shows_or_changes_another_person(engine, http, linked):

@@ -133,7 +133,7 @@ def test_approval_and_undo_resume_after_a_kill(engine, ids, location, when):
     person, _, review = pair(engine)
     for call, step, status, after in (
         ("approve", "restoring.restore", "approving", ["has asthma"]),
-        ("undo", "copies.remove", "undoing", []),
+        ("undo", "separation.part", "undoing", []),
     ):
         code = f"""
             from ownmem.identity import separation

@@ -24,11 +24,11 @@ def eventually(probe, seconds=30):
 
 
 @contextmanager
-def serving(engine, home, *, default_owner=None, extensions=(), background=None):
+def serving(engine, home, *, default_owner=None, extensions=(), background=None, **options):
     """Yields the `Daemon`, whose `settings.url` is where it listens."""
     with socket.create_server((HOST, 0)) as listener:
         listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-        settings = Settings(home.resolve(), port=listener.getsockname()[1])
+        settings = Settings(home.resolve(), port=listener.getsockname()[1], **options)
         owner = default_owner or Owner(SENTINEL_OWNER)
         daemon = Daemon(settings, engine, owner, background or Background(engine))
         server = Server(daemon, extensions)
@@ -68,7 +68,7 @@ class Relay:
             yield cls(daemon)
 
     def to(self, engine):
-        object.__setattr__(self._daemon, "engine", engine)
+        self._daemon.engine = engine
 
         def for_user(name):
             remote = ownmem.connect(self._daemon.settings.url).for_user(name)

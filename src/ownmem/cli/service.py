@@ -116,7 +116,7 @@ def audit(
     found = _page(
         "/v1/engine/audit",
         who,
-        lambda parts, *page: listed(parts, who and who.id, *page),
+        lambda parts, *page: listed(parts, who.id if who else None, *page),
         limit,
         after,
     )

@@ -78,7 +78,8 @@ def _listener(settings: Settings) -> socket.socket:
         listener = socket.create_server((settings.host, settings.port), family=family, backlog=1024)
     except OSError:
         raise DaemonError(
-            f"Port {settings.port} of {settings.host} is in use or not allowed. Set OWNMEM_PORT to a free one."
+            f"Port {settings.port} of {settings.host} is in use or not allowed. "
+            "Set OWNMEM_PORT to a free one."
         ) from None
     # Accepted connections inherit it. Without it, each reply waits for a delayed ACK.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

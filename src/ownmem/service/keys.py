@@ -53,7 +53,7 @@ def create(
     if owner:
         Scope(parts, owner).pinned(create=True)  # so that the key goes with their erase
     with parts.store.engine_transaction(on=()) as sql:
-        return _add(parts, sql, actor, kind, owner and owner.id, read_only, expires_at)
+        return _add(parts, sql, actor, kind, owner.id if owner else None, read_only, expires_at)
 
 
 def find(parts: EngineParts, secret: str) -> Key | None:

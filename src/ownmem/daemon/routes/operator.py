@@ -117,7 +117,7 @@ def audit_log(
 ) -> list[AuditEntry]:
     """The latest first. If a header names a person, only what concerns them."""
     owner = caller.from_headers(request.headers.items())
-    return audit.listed(daemon.parts, owner and owner.id, limit, after)
+    return audit.listed(daemon.parts, owner.id if owner else None, limit, after)
 
 
 @router.get("/v1/engine/status")

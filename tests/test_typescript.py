@@ -1,0 +1,35 @@
+"""`make typescript` builds the client. Here it meets a real daemon."""
+
+import os
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+
+from ownmem.client.routes import ROUTES
+from ownmem.service import keys
+from tests.support.daemons import serving
+from tests.support.openai_server import OpenAIServer
+from tests.support.programs import program
+
+CLIENT = Path(__file__).parents[1] / "clients" / "typescript"
+
+
+def test_the_client_has_each_method_at_its_route():
+    source = re.sub(r"\$\{.*?\}", "{}", (CLIENT / "src/memory.ts").read_text())
+    called = {n: (v, p) for n, v, p in re.findall(r'call<"(\w+)">\("(\w+)", ["`](.*?)["`]', source)}
+    for name in ROUTES.keys() - {"export", "add_document"}:  # a stream, and an operator's
+        route = ROUTES[name]
+        assert called[name] == (route.verb, re.sub("{.*?}", "{}", route.path.removeprefix("/v1")))
+
+
+def test_the_client_against_a_daemon(opened, folder):
+    if not (CLIENT / "dist").is_dir():
+        pytest.skip("The client is not built; `make typescript` builds it")
+    with serving(opened(folder), folder, auth="required") as daemon, OpenAIServer() as model:
+        model.chat = lambda messages: messages[0]["content"]
+        key = keys.create(daemon.parts, "home", "service").key
+        given = {"OWNMEM_URL": daemon.settings.url, "OWNMEM_KEY": key, "MODEL_URL": model.url}
+        run = [program("node"), "--test", CLIENT / "dist/test/client.test.js"]
+        subprocess.run(run, env=os.environ | given, check=True)
