@@ -11,6 +11,8 @@ from pathlib import Path
 
 import ownmem
 from ownmem import Signal
+from ownmem.engine import parts_of
+from ownmem.service import keys
 
 IDENTITY_KEY = "the key of the sample store"
 STATED, DISMISSED = "I am allergic to shellfish.", "I work as a nurse."
@@ -91,6 +93,7 @@ def chat_for_months(mem):
 
 
 def meet_visitors(engine):
+    keys.create(parts_of(engine), "home", "service")
     """One visitor is approved as someone known, and another is left held."""
     owners = {}
     for name, signals in SIGNALS.items():

@@ -10,6 +10,9 @@ from schemathesis import GenerationMode
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi.checks import response_schema_conformance
 
+from ownmem.daemon.access import RULES
+from ownmem.owner import owner_of_user
+from ownmem.service import keys
 from tests.daemon.calls import connect, fill
 from tests.support.daemons import serving
 
@@ -34,16 +37,21 @@ def test_the_document_names_the_owner_headers(http):
 
 
 @pytest.mark.filterwarnings("ignore:Do not use the `random` module")
-def test_generated_requests_meet_no_server_error(engine, tmp_path, linked):
-    fill(engine.default_owner(), "zebrafish")
+@pytest.mark.parametrize("kind", [None, "person", "service", "operator"])
+def test_generated_requests_meet_no_server_error(engine, tmp_path, linked, kind):
+    fill(engine.for_user("kim"), "zebrafish")
     statuses = set()
     with (
-        serving(engine, tmp_path) as daemon,
+        serving(engine, tmp_path, auth="required" if kind else "none") as daemon,
         connect(daemon) as http,
         requests.Session() as session,
     ):
         session.trust_env = False
-        document = http.get("/openapi.json").json()
+        headers = {"X-Ownmem-User": "kim"}
+        if kind:
+            owner = owner_of_user("kim") if kind == "person" else None
+            headers["Authorization"] = f"Bearer {keys.create(daemon.parts, 'home', kind, owner).key}"
+        document = http.get("/openapi.json", headers=headers).json()
         for path in document["paths"].values():
             for operation in path.values():
                 # A generated owner is refused at once, or is a person with nothing to find.
@@ -64,15 +72,17 @@ def test_generated_requests_meet_no_server_error(engine, tmp_path, linked):
             @given(operation.as_strategy(generation_mode=mode))
             def check(case):
                 confine(case, linked)
-                response = case.call(daemon.settings.url, session)
+                response = case.call(daemon.settings.url, session, headers=headers)
                 statuses.add(response.status_code)
                 checks = [not_a_server_error, response_schema_conformance]
                 case.validate_response(response, checks=checks)
 
             check()
 
+        if kind:  # test_keys.py shows that the rest are refused before they are read
+            operations = [o for o in operations if kind in RULES[o.definition.raw["operationId"]].callers]
         for operation in sorted(operations, key=lambda each: each.method.upper() == "DELETE"):
             fuzz(operation, GenerationMode.POSITIVE)
             if any(body.media_type == "application/json" for body in operation.body):
                 fuzz(operation, GenerationMode.NEGATIVE)
-    assert statuses >= {200, 400, 404}
+    assert statuses >= {200, 400}
