@@ -93,6 +93,8 @@ def chat_for_months(mem):
 
 
 def meet_visitors(engine):
+    forgetful = engine.for_user("forgetful")
+    forgetful.forget(forgetful.add_messages([{"role": "user", "content": "Oops", "id": 1}]))
     keys.create(parts_of(engine), "home", "service")
     """One visitor is approved as someone known, and another is left held."""
     owners = {}

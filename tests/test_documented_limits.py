@@ -33,7 +33,7 @@ def test_every_setting_is_listed_with_its_default():
     listed = dict(rows("Settings"))
     defaults = {f"OWNMEM_{each.name.upper()}": each.default for each in fields(Settings)}
     assert listed.keys() == defaults.keys()
-    numeric = {name: value for name, value in defaults.items() if isinstance(value, int)}
+    numeric = {name: value for name, value in defaults.items() if type(value) is int}
     assert {name: number(listed[name]) for name in numeric} == numeric
 
 

@@ -33,6 +33,7 @@ if TYPE_CHECKING:
     from ownmem.records.connectors import *  # noqa: F403
     from ownmem.records.documents import *  # noqa: F403
     from ownmem.records.documents import Document
+    from ownmem.records.forgetting import *  # noqa: F403
     from ownmem.records.graph import *  # noqa: F403
     from ownmem.records.identity import *  # noqa: F403
     from ownmem.records.transfer import *  # noqa: F403
@@ -67,6 +68,7 @@ else:
         "records": "Conflict Erased Hit Indexed Memory Page Saved Settings Source Statement",
         "records.connectors": "Imported SkippedRecord",
         "records.documents": "Document Note Problem",
+        "records.forgetting": "ForgetPlan Mention Session SessionPage",
         "records.graph": "CoMention Entity EntityConflict EntityMerge Graph Related Relation",
         "records.identity": "Resolution Review",
         "records.transfer": "Copied Exported Restored",

@@ -157,3 +157,13 @@ def json_object(value: object, what: str, limit: int) -> dict[str, Any]:
     if len(json.dumps(copied, ensure_ascii=False).encode()) > limit:
         raise too_large
     return copied
+
+
+def page(found: list[T], order: list[str], limit: int | None, after: str | None) -> list[T]:
+    """Of records with an `id`, those that follow `after` in `order`, which may hold more ids."""
+    if after is not None:
+        if record_id(after) not in order:
+            raise InvalidInputError("after must be the id of an earlier page's last record.")
+        later = set(order[order.index(after) + 1 :])
+        found = [each for each in found if getattr(each, "id") in later]  # noqa: B009
+    return found if limit is None else found[: count(limit, "limit")]

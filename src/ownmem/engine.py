@@ -9,6 +9,7 @@ from uuid import UUID
 from ownmem import checks, limits
 from ownmem.beliefs.judge import Judge
 from ownmem.connectors import Connectors
+from ownmem.corpus.erasure_log import ErasureLog
 from ownmem.errors import InvalidInputError, StoreError
 from ownmem.graph.extractor import Extractor
 from ownmem.handle import OwnerMemory
@@ -154,6 +155,10 @@ def open(
     distil_instructions: str | None = None,
     judge: Judge | None = None,
     extractor: Extractor | None = None,
+    erasure_log: str | os.PathLike[str] | None = None,
+    redact_secrets: bool = False,
+    keep_turns_days: int | None = None,
+    keep_statements: bool = False,
 ) -> Engine:
     """Open the store in a folder or at a postgresql:// URL, creating it if it is new.
 
@@ -162,22 +167,48 @@ def open(
     `on_conflict="latest"` settles sure conflicts in favour of the later memory, reversibly.
     `distil_instructions` tell the language model what else to keep or leave out.
     `judge` and `extractor` replace those that compare memories and find entities.
+    `erasure_log` is a file outside the store that keeps a restored backup from undoing deletions.
+    `redact_secrets` masks keys, tokens and card numbers before they are stored or sent to a model.
+    `keep_turns_days` and `keep_statements` hold for whoever has no such setting of their own.
     """
     checks.one_of(on_conflict, "on_conflict", get_args(OnConflict))
     if distil_instructions is not None:
         checks.text(distil_instructions, "distil_instructions", limits.QUERY_CHARS)
     key = None if identity_key is None else Key(identity_key)
+    if keep_turns_days is not None:
+        checks.count(keep_turns_days, "keep_turns_days", limits.KEEP_DAYS)
     store = _store(location, checks.count(pool_size, "pool_size"))
-    if key:
-        try:
+    try:
+        if key:
             with store.engine_transaction() as sql:
                 key.check(sql)
-        except BaseException:
-            store.close()
-            raise
-    embedder = embedder or LocalEmbedder()
-    parts = EngineParts(store, embedder, llm, on_conflict, distil_instructions, judge, extractor)
+        log = None if erasure_log is None else _applied(Path(erasure_log).expanduser(), store)
+    except BaseException:
+        store.close()
+        raise
+    parts = EngineParts(
+        store,
+        embedder or LocalEmbedder(),
+        llm,
+        on_conflict,
+        distil_instructions,
+        judge,
+        extractor,
+        log,
+        redact_secrets,
+        keep_turns_days,
+        keep_statements,
+    )
     return Engine(parts, key)
+
+
+def _applied(path: Path, store: Store) -> ErasureLog:
+    if store.root and path.resolve().is_relative_to(store.root):
+        raise InvalidInputError(
+            "erasure_log must be outside the store, or a restore rolls it back."
+        )
+    (log := ErasureLog(path.resolve())).apply_to_all(store)
+    return log
 
 
 def _store(location: object, pool_size: int) -> Store:

@@ -8,7 +8,7 @@ from ownmem.corpus.filters import Filters
 from ownmem.documents import links, notes, sync
 from ownmem.graph import doubts, merges, views
 from ownmem.identity import approvals, erasure
-from ownmem.memories import conversations, edits, lookup, saves, scratchpad, settings
+from ownmem.memories import conversations, edits, forgetting, lookup, saves, scratchpad, settings
 from ownmem.recall import brief, profile, search
 from ownmem.records.transfer import Exported, Restored
 from ownmem.scope import Scope

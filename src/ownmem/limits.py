@@ -22,6 +22,7 @@ PROFILE_STATEMENTS: Final = 1_000
 BODY_BYTES: Final = 32 * _MB  # of a request to the daemon
 REPLY_BYTES: Final = 1 * _MB  # from a language model
 IMPORT_BYTES: Final = 256 * _MB  # of a mem0 file or a chat log
+KEEP_DAYS: Final = 100_000
 RECONCILE_INTERVAL_HOURS: Final = 24 * 366
 
 # Identity

@@ -19,9 +19,11 @@ from ownmem.records import (
     Progress,
     Saved,
     Settings,
+    Standing,
     Statement,
 )
 from ownmem.records.documents import Document, Note
+from ownmem.records.forgetting import ForgetPlan, SessionPage
 from ownmem.records.graph import Entity, EntityConflict, EntityMerge, Graph, Related
 from ownmem.records.transfer import Exported, Restored
 
@@ -82,10 +84,11 @@ class Methods:
         session_id: str | None = None,
         limit: int = 50,
         after: str | None = None,
+        state: Standing = "current",
     ) -> Page:
-        """Current memories and turns, the last saved first. Pass `.next` as `after` for more."""
+        """Memories and turns, the last saved first. Pass `.next` as `after` for more."""
         return features.lookup.page(
-            self._scope, features.Filters.checked(kinds, where, session_id), limit, after
+            self._scope, features.Filters.checked(kinds, where, session_id), limit, after, state
         )
 
     def update(
@@ -119,6 +122,16 @@ class Methods:
         features.edits.delete(self._scope, id, if_version)
         features.approvals.carry_deletions(self._scope)
 
+    def plan_forget(self, topic: str) -> ForgetPlan:
+        """List everything about a name or a topic. It changes nothing."""
+        return features.forgetting.plan(self._scope, topic)
+
+    def forget(self, ids: Iterable[str]) -> int:
+        """Delete memories and turns, all or none, and return how many went, derived ones too."""
+        count = features.forgetting.forget(self._scope, ids)
+        features.approvals.carry_deletions(self._scope)
+        return count
+
     # Conversations
 
     def add_messages(
@@ -126,7 +139,8 @@ class Methods:
     ) -> list[str]:
         """Keep chat messages verbatim, and return an id for each that is not skipped.
 
-        A message has `role`, `content`, and optionally `id`, `name`, `at` and `metadata`.
+        A message has `role`, `content`, and optionally `id`, `name`, `at`, `expires_at` and
+        `metadata`.
         System, tool and empty messages are skipped. One sent before gives its earlier id.
         """
         return features.conversations.add(self._scope, messages, session_id)
@@ -134,6 +148,14 @@ class Methods:
     def messages(self, session_id: str, *, limit: int | None = None) -> list[Memory]:
         """A conversation in order: all of it, or its last `limit` turns."""
         return features.conversations.messages(self._scope, session_id, limit)
+
+    def sessions(self, *, limit: int = 50, after: str | None = None) -> SessionPage:
+        """Conversations, the last begun first. Pass `.next` as `after` for more."""
+        return features.conversations.sessions(self._scope, limit, after)
+
+    def turns_around(self, id: str, *, before: int = 3, after: int = 3) -> list[Memory]:
+        """A turn, in order with its neighbours in its conversation."""
+        return features.conversations.around(self._scope, id, before, after)
 
     def delete_session(self, session_id: str) -> int:
         """Remove a conversation, and return how many turns it had."""
@@ -197,9 +219,11 @@ class Methods:
 
     # Conflicts
 
-    def conflicts(self, *, resolved: bool = False) -> list[Conflict]:
+    def conflicts(
+        self, *, resolved: bool = False, limit: int | None = None, after: str | None = None
+    ) -> list[Conflict]:
         """Open conflicts between memories, or the resolved ones, the latest first."""
-        return features.conflicts.listed(self._scope, resolved=resolved)
+        return features.conflicts.listed(self._scope, resolved=resolved, limit=limit, after=after)
 
     def entity_conflicts(self, *, resolved: bool = False) -> list[EntityConflict]:
         """Near spellings that may be one entity, or the resolved ones, the latest first."""
@@ -251,9 +275,11 @@ class Methods:
         """Keep a copy of a file. The ending of `name` gives its format."""
         return features.links.upload(self._scope, data, name)
 
-    def list_documents(self) -> list[Document]:
+    def list_documents(
+        self, *, limit: int | None = None, after: str | None = None
+    ) -> list[Document]:
         """Linked files and folders, and uploads."""
-        return features.links.listed(self._scope)
+        return features.links.listed(self._scope, limit, after)
 
     def remove_document(self, id: str) -> None:
         """Forget a link, leaving the original alone, or delete an upload."""
@@ -311,9 +337,20 @@ class Methods:
         """The person's own settings."""
         return features.settings.read(self._scope)
 
-    def set_settings(self, *, time_zone: str | Keep | None = KEEP) -> Settings:
+    def set_settings(
+        self,
+        *,
+        time_zone: str | Keep | None = KEEP,
+        keep_turns_days: int | Keep | None = KEEP,
+        keep_statements: bool | Keep | None = KEEP,
+    ) -> Settings:
         """Change the given settings, and return them all. None clears one."""
-        return features.settings.change(self._scope, time_zone)
+        return features.settings.change(
+            self._scope,
+            time_zone=time_zone,
+            keep_turns_days=keep_turns_days,
+            keep_statements=keep_statements,
+        )
 
     def export(self, to: str | os.PathLike[str] | IO[bytes]) -> Exported:
         """Write all that is held about the person as one ZIP archive."""

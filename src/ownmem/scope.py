@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from ownmem import cancelling, forks
-from ownmem.corpus import space
+from ownmem.corpus import redaction, settings, space
 from ownmem.corpus.cache import IndexCache
 from ownmem.corpus.index import Index
 from ownmem.corpus.visited import Visited
@@ -20,7 +20,10 @@ from ownmem.times import DAY, Clock, system_clock, to_micros
 
 if TYPE_CHECKING:
     from ownmem.beliefs.judge import Judge
+    from ownmem.corpus.erasure_log import ErasureLog
     from ownmem.graph.extractor import Extractor
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,6 +37,10 @@ class EngineParts:
     instructions: str | None = None  # the host's own, for the model that distils facts
     judge: "Judge | None" = None
     extractor: "Extractor | None" = None
+    erasure_log: "ErasureLog | None" = None
+    redact_secrets: bool = False
+    keep_turns_days: int | None = None  # for whoever has set none of their own
+    keep_statements: bool = False
     clock: Clock = system_clock
     indexes: IndexCache = field(default_factory=IndexCache)
     visited: Visited = field(default_factory=Visited)
@@ -54,6 +61,11 @@ class Scope:
 
     def now(self) -> int:
         return to_micros(self.parts.clock())
+
+    def masked(self, value: T) -> T:
+        """Text or JSON without its secrets, if the host has asked for that."""
+        result: T = redaction.masked_json(value) if self.parts.redact_secrets else value
+        return result
 
     def time_of(self, tx: Transaction) -> int:
         """Now, for a write: never before the person's last, if a clock has stepped back a little.
@@ -101,10 +113,23 @@ class Scope:
     @contextmanager
     def _transaction(self, access: Access) -> Iterator[Transaction]:
         cancelling.check()
-        with self.parts.store.transaction(self.owner, access) as tx:
-            if self._incarnation not in (None, tx.account.incarnation):
-                raise ErasedError
-            # Pinned to nobody: whoever has been registered since is not this work's person.
-            is_later = self._is_pinned and self._incarnation is None
-            yield UnknownPerson() if is_later else tx
-            cancelling.check()  # before the commit
+        store, log = self.parts.store, self.parts.erasure_log
+        while True:
+            with store.transaction(self.owner, access) as tx:
+                if log is None or log.is_applied(self.owner.id, tx.account):
+                    yield self._checked(tx)
+                    cancelling.check()  # before the commit
+                    if log and tx.forgotten:
+                        log.add(self.owner.id, tx.forgotten)
+                    return
+            log.apply(store, self.owner)
+
+    def _checked(self, tx: Transaction) -> Transaction:
+        if self._incarnation not in (None, tx.account.incarnation):
+            raise ErasedError
+        # Pinned to nobody: whoever has been registered since is not this work's person.
+        if self._is_pinned and self._incarnation is None:
+            return UnknownPerson()
+        if days := settings.of(tx.account).keep_turns_days or self.parts.keep_turns_days:
+            tx.keep_turns_after(self.now() - days * DAY)
+        return tx

@@ -61,7 +61,8 @@ def test_notes_are_written_created_and_deleted_and_a_draft_survives(page, mem):
     assert (mem.list_notes(), mem.read_note("MEMORY.md")) == (["MEMORY.md"], "# Me\n")
 
 
-def test_a_note_that_changed_meanwhile_is_replaced_only_on_request(page, mem):
+def test_a_note_that_changed_meanwhile_is_replaced_only_on_request(page, mem, expected_errors):
+    expected_errors.append("409")
     page.goto("/#/notes")
     page.get_by_label("Text of MEMORY.md").fill("Mine")
     mem.write_note("MEMORY.md", "An agent's")

@@ -10,7 +10,17 @@ import httpx2
 from tests.support.archives import reviewed_archive
 
 ZIP = "application/zip"
-IDS = ("memory", "conflict", "resolved", "entity", "second_entity", "merge", "context", "statement")
+IDS = (
+    "memory",
+    "conflict",
+    "resolved",
+    "entity",
+    "second_entity",
+    "merge",
+    "context",
+    "statement",
+    "turn",
+)
 
 
 class Call(NamedTuple):
@@ -56,7 +66,9 @@ def fill(mem, word):
         pair = mem.save_many(f"{who} {verb} allergic to {word}" for verb in ("is", "is not"))
         found[name] = pair[1].conflict_id
     mem.resolve_conflict(found["resolved"], "keep_both")
-    mem.add_messages([{"role": "user", "content": f"I lost my {word}"}], session_id=word)
+    [found["turn"]] = mem.add_messages(
+        [{"role": "user", "content": f"I lost my {word}"}], session_id=word
+    )
     mem.add_messages([{"role": "user", "content": f"I am allergic to {word} fur."}])
     [found["statement"]] = [each.id for each in mem.profile() if f"{word} fur" in each.content]
     mem.set_settings(time_zone="Asia/Tokyo")
@@ -87,6 +99,9 @@ def calls(ids, linked):
         "messages": Call("GET", f"/v1/messages?session_id={word}"),
         "recall": Call("POST", "/v1/recall", {"query": "What does Maya keep?", "limit": 100}),
         "brief": Call("POST", "/v1/brief", {"query": "What does Maya keep?", "profile": True}),
+        "sessions": Call("GET", "/v1/sessions"),
+        "turns_around": Call("GET", f"/v1/messages/{ids['turn']}/around"),
+        "plan_forget": Call("POST", "/v1/forget/plan", {"topic": "Maya"}),
         "profile": Call("GET", "/v1/profile"),
         "settings": Call("GET", "/v1/settings"),
         "conflicts": Call("GET", "/v1/conflicts"),
@@ -110,6 +125,7 @@ def calls(ids, linked):
         "dismiss_statement": Call("DELETE", f"/v1/profile/{ids['statement']}"),
         "update": Call("PATCH", memory, {"content": "Maya keeps nothing"}),
         "delete_memory": Call("DELETE", memory),
+        "forget": Call("POST", "/v1/forget", {"ids": [ids["turn"]]}),
         "delete_session": Call("DELETE", f"/v1/messages?session_id={word}"),
         "remove_document": Call("DELETE", f"/v1/documents/{ids['context']}"),
         "delete_note": Call("DELETE", f"/v1/notes/memory/{word}.md"),

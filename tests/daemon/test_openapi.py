@@ -50,7 +50,9 @@ def test_generated_requests_meet_no_server_error(engine, tmp_path, linked, kind)
         headers = {"X-Ownmem-User": "kim"}
         if kind:
             owner = owner_of_user("kim") if kind == "person" else None
-            headers["Authorization"] = f"Bearer {keys.create(daemon.parts, 'home', kind, owner).key}"
+            headers["Authorization"] = (
+                f"Bearer {keys.create(daemon.parts, 'home', kind, owner).key}"
+            )
         document = http.get("/openapi.json", headers=headers).json()
         for path in document["paths"].values():
             for operation in path.values():
@@ -80,7 +82,9 @@ def test_generated_requests_meet_no_server_error(engine, tmp_path, linked, kind)
             check()
 
         if kind:  # test_keys.py shows that the rest are refused before they are read
-            operations = [o for o in operations if kind in RULES[o.definition.raw["operationId"]].callers]
+            operations = [
+                o for o in operations if kind in RULES[o.definition.raw["operationId"]].callers
+            ]
         for operation in sorted(operations, key=lambda each: each.method.upper() == "DELETE"):
             fuzz(operation, GenerationMode.POSITIVE)
             if any(body.media_type == "application/json" for body in operation.body):

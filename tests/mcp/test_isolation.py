@@ -24,6 +24,8 @@ CASES = {
     "memory_history": lambda ids: {"id": ids["memory"]},
     "update_memory": lambda ids: {"id": ids["memory"], "content": "Has no boat"},
     "delete_memory": lambda ids: {"id": ids["memory"]},
+    "plan_forget": lambda ids: {"topic": "Marta"},
+    "forget": lambda ids: {"ids": [ids["memory"]]},
     "list_conflicts": lambda ids: {},
     "resolve_conflict": lambda ids: {"id": ids["conflict"], "action": "keep_new"},
     "related_entities": lambda ids: {"name": "Marta Silva"},

@@ -40,6 +40,22 @@ export class Memory {
     return (await this.#server.call<"passage">("GET", `/passages/${segment(id)}`)).text;
   }
 
+  async planForget(topic: string) {
+    return this.#server.call<"plan_forget">("POST", "/forget/plan", { json: { topic } });
+  }
+
+  async forget(ids: string[]) {
+    return (await this.#server.call<"forget">("POST", "/forget", { json: { ids } })).deleted;
+  }
+
+  async sessions(options: Query<"sessions"> = {}) {
+    return this.#server.call<"sessions">("GET", "/sessions", { query: options });
+  }
+
+  async turnsAround(id: string, options: Query<"turns_around"> = {}) {
+    return this.#server.call<"turns_around">("GET", `/messages/${segment(id)}/around`, { query: options });
+  }
+
   async addMessages(messages: Body<"add_messages">["messages"], options: Omit<Body<"add_messages">, "messages"> = {}) {
     return this.#server.call<"add_messages">("POST", "/messages", { json: { ...options, messages } });
   }
@@ -108,8 +124,8 @@ export class Memory {
     return this.#server.call<"revert_entity_merge">("DELETE", `/entity-merges/${segment(id)}`);
   }
 
-  async listDocuments() {
-    return this.#server.call<"list_documents">("GET", "/documents");
+  async listDocuments(options: Query<"list_documents"> = {}) {
+    return this.#server.call<"list_documents">("GET", "/documents", { query: options });
   }
 
   async removeDocument(id: string) {

@@ -13,7 +13,7 @@ export interface paths {
         };
         /**
          * Memories
-         * @description Current memories and turns, the last saved first. Pass `.next` as `after` for more.
+         * @description Memories and turns, the last saved first. Pass `.next` as `after` for more.
          */
         get: operations["memories"];
         put?: never;
@@ -118,6 +118,86 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/forget/plan": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Plan Forget
+         * @description List everything about a name or a topic. It changes nothing.
+         */
+        post: operations["plan_forget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/forget": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Forget
+         * @description Delete memories and turns, all or none, and return how many went, derived ones too.
+         */
+        post: operations["forget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sessions
+         * @description Conversations, the last begun first. Pass `.next` as `after` for more.
+         */
+        get: operations["sessions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/messages/{id}/around": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Turns Around
+         * @description A turn, in order with its neighbours in its conversation.
+         */
+        get: operations["turns_around"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/messages": {
         parameters: {
             query?: never;
@@ -135,7 +215,8 @@ export interface paths {
          * Add Messages
          * @description Keep chat messages verbatim, and return an id for each that is not skipped.
          *
-         *     A message has `role`, `content`, and optionally `id`, `name`, `at` and `metadata`.
+         *     A message has `role`, `content`, and optionally `id`, `name`, `at`, `expires_at` and
+         *     `metadata`.
          *     System, tool and empty messages are skipped. One sent before gives its earlier id.
          */
         post: operations["add_messages"];
@@ -1350,6 +1431,25 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /**
+         * ForgetPlan
+         * @description Notes and documents, by path, and scratchpad fields are the person's own to edit.
+         */
+        ForgetPlan: {
+            /** Items */
+            items: components["schemas"]["Mention"][];
+            /** Notes */
+            notes: string[];
+            /** Documents */
+            documents: string[];
+            /** Scratchpad */
+            scratchpad: string[];
+        };
+        /** ForgetRequest */
+        ForgetRequest: {
+            /** Ids */
+            ids: string[];
+        };
         /** GivenSignal */
         GivenSignal: {
             /**
@@ -1615,6 +1715,20 @@ export interface components {
             /** Valid Until */
             valid_until?: string | null;
         };
+        /**
+         * Mention
+         * @description A memory or turn about a topic. It is `sure` if some version of it holds the name.
+         */
+        Mention: {
+            /** Id */
+            id: string;
+            /** Content */
+            content: string;
+            /** Reason */
+            reason: string;
+            /** Sure */
+            sure: boolean;
+        };
         /** MergeEntitiesRequest */
         MergeEntitiesRequest: {
             /** Keep */
@@ -1639,6 +1753,8 @@ export interface components {
             name?: string | null;
             /** At */
             at?: string | null;
+            /** Expires At */
+            expires_at?: string | null;
             /** Metadata */
             metadata?: {
                 [key: string]: unknown;
@@ -1707,6 +1823,11 @@ export interface components {
             items: components["schemas"]["Memory"][];
             /** Next */
             next: string | null;
+        };
+        /** PlanForgetRequest */
+        PlanForgetRequest: {
+            /** Topic */
+            topic: string;
         };
         /**
          * Problem
@@ -1997,10 +2118,43 @@ export interface components {
              */
             warnings?: string[];
         };
+        /** Session */
+        Session: {
+            /** Id */
+            id: string;
+            /** Turns */
+            turns: number;
+            /** Characters */
+            characters: number;
+            /**
+             * First At
+             * Format: date-time
+             */
+            first_at: string;
+            /**
+             * Last At
+             * Format: date-time
+             */
+            last_at: string;
+        };
+        /**
+         * SessionPage
+         * @description Some conversations, and the cursor to pass as `after` for more. It is None at the end.
+         */
+        SessionPage: {
+            /** Items */
+            items: components["schemas"]["Session"][];
+            /** Next */
+            next: string | null;
+        };
         /** SetSettingsRequest */
         SetSettingsRequest: {
             /** Time Zone */
             time_zone?: string | null;
+            /** Keep Turns Days */
+            keep_turns_days?: number | null;
+            /** Keep Statements */
+            keep_statements?: boolean | null;
         };
         /** SettingChanges */
         SettingChanges: {
@@ -2022,6 +2176,10 @@ export interface components {
         Settings: {
             /** Time Zone */
             time_zone?: string | null;
+            /** Keep Turns Days */
+            keep_turns_days?: number | null;
+            /** Keep Statements */
+            keep_statements?: boolean | null;
         };
         /**
          * SkippedRecord
@@ -2203,6 +2361,7 @@ export interface operations {
                 session_id?: string | null;
                 limit?: number;
                 after?: string | null;
+                state?: "current" | "retired" | "expired" | "all";
             };
             header?: never;
             path?: never;
@@ -2383,6 +2542,102 @@ export interface operations {
             };
         };
     };
+    plan_forget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PlanForgetRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ForgetPlan"];
+                };
+            };
+        };
+    };
+    forget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ForgetRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+        };
+    };
+    sessions: {
+        parameters: {
+            query?: {
+                limit?: number;
+                after?: string | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionPage"];
+                };
+            };
+        };
+    };
+    turns_around: {
+        parameters: {
+            query?: {
+                before?: number;
+                after?: number;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Memory"][];
+                };
+            };
+        };
+    };
     messages: {
         parameters: {
             query: {
@@ -2544,6 +2799,8 @@ export interface operations {
         parameters: {
             query?: {
                 resolved?: boolean;
+                limit?: number | null;
+                after?: string | null;
             };
             header?: never;
             path?: never;
@@ -2764,7 +3021,10 @@ export interface operations {
     };
     list_documents: {
         parameters: {
-            query?: never;
+            query?: {
+                limit?: number | null;
+                after?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -3453,6 +3713,8 @@ export interface operations {
         parameters: {
             query?: {
                 status?: ("open" | "approving" | "approved" | "undoing" | "rejected") | null;
+                limit?: number | null;
+                after?: string | null;
             };
             header?: never;
             path?: never;

@@ -6,6 +6,7 @@ Until it is resolved, its `new` side is the one with the later `at`, whichever w
 from collections.abc import Collection, Mapping
 from typing import Final
 
+from ownmem import checks
 from ownmem.corpus import reading, writing
 from ownmem.corpus.reading import Version
 from ownmem.records import Conflict
@@ -72,12 +73,14 @@ def drop_since(tx: Transaction, item_id: str, version_seq: int) -> None:
             _drop(tx, row[0])
 
 
-def listed(scope: Scope, *, resolved: bool) -> list[Conflict]:
+def listed(scope: Scope, *, resolved: bool, limit: int | None, after: str | None) -> list[Conflict]:
     with scope.read() as tx:
         state = "IS NOT NULL" if resolved else "IS NULL"
         rows = tx.rows(f"{_SELECT} resolution {state} ORDER BY seq DESC")
         found = _records(tx, [row for row in rows if not _is_unfolding(row)])
-    return [conflict for conflict in found if resolved or is_open(conflict, scope.now())]
+        order = tx.column("SELECT id FROM conflicts WHERE owner_id = :owner ORDER BY seq DESC")
+    found = [conflict for conflict in found if resolved or is_open(conflict, scope.now())]
+    return checks.page(found, order, limit, after)
 
 
 def find(tx: Transaction, conflict_id: str) -> Conflict | None:

@@ -34,7 +34,12 @@ def resolve(
         if content is None:
             raise InvalidInputError("merge needs content: the one text that replaces both.")
         existing = conflict.existing
-        merged = Draft(checks.content(content), "fact", id=existing.id, number=existing.version + 1)
+        merged = Draft(
+            scope.masked(checks.content(content)),
+            "fact",
+            id=existing.id,
+            number=existing.version + 1,
+        )
         writing.embed(scope.parts.embedder, [merged])
         [assessment] = comparison.assess(scope, [merged])
     with scope.write() as tx:

@@ -1,14 +1,13 @@
 """The person as a whole."""
 
 import os
-import sys
-from typing import Annotated
+from typing import Annotated, Any
 from uuid import UUID
 
 import typer
 
 from ownmem.cli import output
-from ownmem.cli.options import AsJson
+from ownmem.cli.options import AsJson, Yes
 from ownmem.cli.person import memory
 from ownmem.client.http import Json
 from ownmem.client.launcher import connect
@@ -33,15 +32,19 @@ def settings(
         str | None,
         typer.Option(metavar="ZONE", help="An IANA name, such as Europe/Lisbon, or none."),
     ] = None,
+    keep_turns_days: Annotated[
+        int | None, typer.Option(help="How long turns are kept. 0 is the store's default.")
+    ] = None,
     as_json: AsJson = False,
 ) -> None:
     """Show or change this person's settings."""
     mem = memory()
-    if time_zone is None:
-        current = plain(mem.settings())
-    else:
-        zone = None if time_zone.strip().lower() == "none" else time_zone.strip()
-        current = plain(mem.set_settings(time_zone=zone))
+    changes: dict[str, Any] = {}
+    if time_zone is not None:
+        changes["time_zone"] = None if time_zone.strip().lower() == "none" else time_zone.strip()
+    if keep_turns_days is not None:
+        changes["keep_turns_days"] = keep_turns_days or None
+    current = plain(mem.set_settings(**changes) if changes else mem.settings())
     if as_json:
         output.json(current)
     else:
@@ -50,14 +53,14 @@ def settings(
 
 @app.command()
 def erase(
-    yes: Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")] = False,
+    yes: Yes = False,
     as_json: AsJson = False,
 ) -> None:
     """Erase everything that is kept for this person. It asks first."""
     client = connect(os.environ)
     person = client.call("GET", "/v1/whoami")
     if not yes:
-        _confirm(person)
+        output.confirm(f"Erase all memory of {_described(person)}?", "erased")
     # While the question stood, the daemon may have been restarted with another default owner.
     if (owner_id := UUID(person["owner_id"])) != SENTINEL_OWNER:
         client = client.acting_for(client.owner or Owner(owner_id))
@@ -66,15 +69,6 @@ def erase(
     erased = RemoteMemory(client).erase()
     removed = f"{output.count(erased.rows, 'row')} and {output.count(erased.files, 'file')}"
     output.result(erased, as_json, f"Erased {removed} of {_described(person)}.")
-
-
-def _confirm(person: Json) -> None:
-    output.note(f"Erase all memory of {_described(person)}? It cannot be undone. [y/N] ", end="")
-    answer = sys.stdin.buffer.readline(100)
-    if not (answer and sys.stdin.isatty()):
-        output.note("")
-    if answer.strip().lower() not in (b"y", b"yes"):
-        raise OwnmemError("Nothing was erased. Answer y, or in a script pass --yes.")
 
 
 def _described(person: Json) -> str:

@@ -14,6 +14,7 @@ AREAS = {
     "memories": ("save", "update", "delete", "list", "show", "history"),
     "recall": ("recall", "brief"),
     "profile": ("profile",),
+    "forgetting": ("forget", "sessions"),
     "documents": ("documents",),
     "conflicts": ("conflicts",),
     "entities": ("entities",),

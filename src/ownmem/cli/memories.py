@@ -11,6 +11,7 @@ from ownmem.cli import ids, output, person, typed_times, values
 from ownmem.cli.options import KINDS, AsJson, Id, Kinds, Limit, Session, Where
 from ownmem.client.wire import plain
 from ownmem.errors import InvalidInputError, NotFoundError
+from ownmem.records import Standing
 
 _STDIN_BYTES = 4 * (limits.CONTENT_CHARS + 1)
 _OUTCOMES = {
@@ -121,12 +122,15 @@ def list_memories(
     where: Where = None,
     session: Session = None,
     after: Annotated[str | None, typer.Option(help="The cursor that a page ended with.")] = None,
+    state: Annotated[
+        Standing, typer.Option(case_sensitive=False, help="Which to list.")
+    ] = "current",
     as_json: AsJson = False,
 ) -> None:
     """List memories, the newest first."""
     kinds, wanted = values.kinds(kind), values.pairs(where)
     page = person.memory().memories(
-        kinds=kinds, where=wanted, session_id=session, limit=limit, after=after
+        kinds=kinds, where=wanted, session_id=session, limit=limit, after=after, state=state
     )
     if as_json:
         output.json(page)

@@ -8,6 +8,7 @@ from typer.core import TyperGroup
 KINDS = "fact, preference, episode or procedure"
 
 AsJson = Annotated[bool, typer.Option("--json", help="Print JSON.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask first.")]
 Id = Annotated[str, typer.Argument(help="An id, or its first 4 characters or more.")]
 Limit = Annotated[int, typer.Option("--limit", "-n", help="Show at most this many.")]
 Kinds = Annotated[

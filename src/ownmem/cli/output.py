@@ -12,6 +12,8 @@ from datetime import datetime
 from json import dumps
 from typing import TextIO
 
+from ownmem.errors import OwnmemError
+
 # Control characters, line separators, reversals of the writing direction, and lone surrogates.
 _UNSAFE = re.compile("[\0-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 _GAP = "  "
@@ -35,6 +37,15 @@ def fail(text: str) -> None:
 def warn(warnings: Iterable[str]) -> None:
     for warning in warnings:
         note(f"Warning: {warning}")
+
+
+def confirm(question: str, done: str) -> None:
+    note(f"{question} It cannot be undone. [y/N] ", end="")
+    answer = sys.stdin.buffer.readline(100)
+    if not (answer and sys.stdin.isatty()):
+        note("")
+    if answer.strip().lower() not in (b"y", b"yes"):
+        raise OwnmemError(f"Nothing was {done}. Answer y, or in a script pass --yes.")
 
 
 def json(value: object) -> None:

@@ -165,7 +165,7 @@ def _sendable(name: str, value: Any) -> object:  # noqa: ANN401
     if isinstance(value, datetime):
         return value.isoformat()
     is_list = isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
-    return checks.batch(value, name) if is_list else value
+    return list(value) if is_list else value
 
 
 def _item(name: str, position: int, item: object) -> object:

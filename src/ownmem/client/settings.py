@@ -32,6 +32,10 @@ class Settings:
     llm_key: str | None = field(default=None, repr=False)
     distil_instructions: str | None = None
     on_conflict: Literal["hold", "latest"] = "hold"
+    erasure_log: str | None = None
+    redact_secrets: bool = False
+    keep_turns_days: int | None = None
+    keep_statements: bool = False
     identity_key: str | None = field(default=None, repr=False)
     auth: Literal["none", "required"] = "none"
     host: str = HOST
@@ -54,7 +58,15 @@ class Settings:
 
 
 _FIELDS = {f"OWNMEM_{each.name.upper()}": each.name for each in fields(Settings)[1:]}
-_LARGEST = {"port": 65535, "pool_size": limits.RESULTS, "rate_limit": 10**8, "quota_items": 10**8}
+_LARGEST = {
+    "port": 65535,
+    "pool_size": limits.RESULTS,
+    "keep_turns_days": limits.KEEP_DAYS,
+    "rate_limit": 10**8,
+    "quota_items": 10**8,
+}
+_SWITCHES = ("redact_secrets", "keep_statements")
+_YES, _NO = ("true", "1", "yes", "on"), ("false", "0", "no", "off")
 _CHOICES = {"on_conflict": ("hold", "latest"), "auth": ("none", "required")}
 
 
@@ -96,6 +108,10 @@ def _home(environment: Mapping[str, str]) -> Path:
 
 
 def _parsed(name: str, text: str) -> str | int:
+    if _FIELDS[name] in _SWITCHES:
+        if text.lower() not in _YES + _NO:
+            raise SettingsError(f"{name} must be true or false.")
+        return text.lower() in _YES
     if choices := _CHOICES.get(_FIELDS[name]):
         if text.lower() not in choices:
             raise SettingsError(f"{name} must be {' or '.join(choices)}.")

@@ -15,7 +15,6 @@ from ownmem.connectors.run import Run
 from ownmem.connectors.timestamps import moment
 from ownmem.corpus.digests import digest
 from ownmem.errors import InvalidInputError
-from ownmem.handle import OwnerMemory
 from ownmem.memories import conversations
 from ownmem.owner import Owner
 from ownmem.scope import Scope
@@ -54,7 +53,7 @@ def import_log(run: Run, file: Path, into: Owner | None) -> None:
     run.total = sum(len(turns) for each in people.values() for turns in each.sessions.values())
     for person in people.values():
         first = next(iter(person.sessions.values()))[0]
-        run.for_person(person.owner, first.where, partial(_store, run, person))
+        run.for_person(person.owner, first.where, partial(_store, run, person, file.name))
 
 
 def _read_line(
@@ -117,9 +116,10 @@ def _turns(run: Run, where: str, record: Fields, shared: dict[str, Any]) -> list
         "name": record.first("name"),
         "id": _name(record.first("message_id", "id"), "id"),
         "at": at or shared.get("at"),
+        "expires_at": moment(record.first("expires_at"), "expires_at", run.warn),
         "metadata": shared.get("metadata", {}) | checks.metadata(record.first("metadata")),
     }
-    draft = conversations.turn_of(message, None)
+    draft = conversations.turn_of(message, None, redact=False)
     if draft is None:
         run.counts["ignored"] += 1
         return []
@@ -132,14 +132,15 @@ def _name(value: object, what: str) -> str | None:
     return checks.optional_name(str(value) if type(value) is int else value, what)
 
 
-def _store(run: Run, person: _Person, scope: Scope) -> None:
+def _store(run: Run, person: _Person, file_name: str, scope: Scope) -> None:
     for session, turns in person.sessions.items():
-        for batch in run.batches(_identified(run, scope, session, turns)):
-            drafts = (conversations.turn_of(message, session) for message in batch)
-            keys = {draft.message_key for draft in drafts if draft}
-            new = len(keys - _stored(scope, keys))
-            OwnerMemory(scope).add_messages(batch, session_id=session)
-            run.counts.update({"added": new, "unchanged": len(batch) - new})
+        drafts = []
+        for message in _identified(run, scope, session, turns):
+            if draft := conversations.turn_of(message, session, redact=scope.parts.redact_secrets):
+                if place := message["place"]:  # its id was made from its text, and its mark is not
+                    draft.mark = digest(file_name, place, draft.role)
+                drafts.append(draft)
+        run.keep_turns(scope, drafts)
 
 
 def _identified(
@@ -162,7 +163,8 @@ def _identified(
             run.skip(turn.where, "A different message of its session has the same id.")
             run.advance()
             continue
-        messages.append(turn.message | {"id": given})
+        place = given and not turn.message["id"] and turn.where
+        messages.append(turn.message | {"id": given, "place": place})
     return messages
 
 

@@ -17,11 +17,12 @@ from ownmem.connectors import fields, sources
 from ownmem.connectors.fields import Fields
 from ownmem.connectors.run import Outcome, Run
 from ownmem.connectors.timestamps import moment
-from ownmem.corpus import reading
+from ownmem.corpus import reading, tombstones
 from ownmem.corpus.digests import digest, labels
 from ownmem.corpus.reading import Version
 from ownmem.errors import InvalidInputError
 from ownmem.handle import OwnerMemory
+from ownmem.memories import saves
 from ownmem.owner import Owner
 from ownmem.records import Kind
 from ownmem.scope import Scope
@@ -39,6 +40,7 @@ class _Memory:
     metadata: dict[str, Any]
     at: datetime | None
     expires_at: datetime | None
+    mark: str | None
 
 
 def import_dump(run: Run, file: Path) -> None:
@@ -95,6 +97,7 @@ def _memory(run: Run, where: str, record: Fields) -> _Memory:
         checks.metadata(metadata),
         created or updated,
         moment(expiry, "expiration_date", run.warn),
+        None if given is None else digest(_ID, str(given)),
     )
 
 
@@ -107,7 +110,13 @@ def _store(run: Run, memories: list[_Memory], scope: Scope) -> None:
         for memory in batch:
             if memory.metadata[_ID] not in histories:
                 new.setdefault(memory.metadata[_ID], memory)
-        for saved in OwnerMemory(scope).save_many(map(_arguments, new.values())):
+        drafts = saves.drafts(map(_arguments, new.values()))
+        for draft, memory in zip(drafts, new.values(), strict=True):
+            draft.mark = memory.mark
+        with scope.read() as tx:
+            buried = tombstones.find(tx, drafts)
+        run.counts["unchanged"] += len(buried)
+        for saved in saves.save(scope, [draft for draft in drafts if draft.id not in buried]):
             run.counts["unchanged" if saved.outcome == "duplicate" else "added"] += 1
             for warning in saved.warnings:
                 run.warn(warning)

@@ -7,6 +7,8 @@ from typing import Final, Literal, TypeVar
 from uuid import UUID
 
 from ownmem import limits
+from ownmem.corpus import tombstones
+from ownmem.corpus.writing import Draft
 from ownmem.documents import folder_walk, names
 from ownmem.errors import (
     EmbeddingMismatchError,
@@ -14,6 +16,7 @@ from ownmem.errors import (
     InvalidInputError,
     InvalidOwnerError,
 )
+from ownmem.memories import conversations
 from ownmem.owner import Owner
 from ownmem.records import Progress
 from ownmem.records.connectors import Imported, SkippedRecord
@@ -67,6 +70,16 @@ class Run:
             batch = records[start : start + _BATCH]
             yield batch
             self.advance(len(batch))
+
+    def keep_turns(self, scope: Scope, turns: list[Draft]) -> None:
+        with scope.read() as tx:
+            buried = tombstones.find(tx, turns)  # of all at once: a batch would lose their places
+        self.counts["unchanged"] += len(buried)
+        self._done += len(buried)
+        for batch in self.batches([turn for turn in turns if turn.id not in buried]):
+            ids = conversations.keep(scope, list(batch), check_deleted=False)
+            new = sum(turn.id == kept for turn, kept in zip(batch, ids, strict=True))
+            self.counts.update({"added": new, "unchanged": len(batch) - new})
 
     def advance(self, steps: int = 1) -> None:
         self._done += steps

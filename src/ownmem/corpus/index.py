@@ -93,6 +93,11 @@ class Index:
             return self._current & (self.expires_at > now)
         return (self.recorded_at <= as_of) & (self.retired_at > as_of) & (self.expires_at > as_of)
 
+    def kept(self, tx: Transaction) -> Mask:
+        """The chunks that are not of turns past their retention."""
+        kept: Mask = (self.at > tx.cutoff) | (self.session == NONE)
+        return kept
+
     def cosines(self, tx: Transaction, vector: Vectors) -> Vectors:
         if not len(self):
             return np.empty(0, np.float32)

@@ -9,8 +9,14 @@ from ownmem.records import Memory
 from ownmem.store.base import Transaction
 from ownmem.times import from_micros, from_optional_micros
 
-# A condition on `v`: not superseded, and not expired at `:now`.
-LIVE: Final = "v.retired_at IS NULL AND (v.expires_at IS NULL OR v.expires_at > :now)"
+# Conditions on `v`. A turn, known by its lack of a digest, is due once its retention ends.
+DUE: Final = "(v.at <= :cutoff AND v.digest IS NULL AND v.kind <> 'context')"
+EXPIRED: Final = f"(coalesce(v.expires_at <= :now, false) OR {DUE})"
+LIVE: Final = f"v.retired_at IS NULL AND NOT {EXPIRED}"
+LATEST: Final = (
+    "(SELECT 1 FROM versions n WHERE n.owner_id = :owner AND n.item_id = v.item_id "
+    "AND n.number > v.number LIMIT 1) IS NULL"
+)
 
 
 class Version(NamedTuple):
@@ -33,6 +39,7 @@ class Version(NamedTuple):
     name: str | None
     offset: int
     valid_until: int | None
+    is_due: bool
 
     @property
     def setting(self) -> str:
@@ -48,7 +55,8 @@ class Version(NamedTuple):
         return at.astimezone(zone) if zone and not self.offset else at
 
     def is_live(self, now: int) -> bool:
-        return self.retired_at is None and (self.expires_at is None or self.expires_at > now)
+        is_expired = self.is_due or (self.expires_at is not None and self.expires_at <= now)
+        return self.retired_at is None and not is_expired
 
     def memory(self, source_turns: tuple[str, ...]) -> Memory:
         return Memory(
@@ -84,10 +92,10 @@ class Version(NamedTuple):
         )
 
 
-_SELECT: Final = """
+_SELECT: Final = f"""
 SELECT v.seq, v.number, v.content, v.kind, v.metadata, v.digest, v.at, v.expires_at,
        v.recorded_at, v.retired_at, i.id, i.seq, i.session_id, i.role, i.name,
-       v.at_offset, v.valid_until"""
+       v.at_offset, v.valid_until, {DUE}"""
 _FROM_VERSIONS: Final = f"""{_SELECT}
 FROM versions v CROSS JOIN items i ON (i.owner_id = :owner AND i.id = v.item_id)
 WHERE v.owner_id = :owner AND """

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ownmem.corpus import names, reading, sources, todo, writing
+from ownmem.corpus import names, reading, sources, todo, tombstones, writing
 from ownmem.corpus.reading import Version
 from ownmem.corpus.sources import Loss
 from ownmem.store.base import Transaction
@@ -18,6 +18,17 @@ class Removal:
 def remove(tx: Transaction, item_ids: list[str]) -> None:
     """Delete items with their versions, their absorbed twins and the facts that rest on them."""
     carry_out(tx, plan(tx, item_ids))
+
+
+def forget(tx: Transaction, item_ids: list[str]) -> set[str]:
+    """`remove`, for good: nothing brings them back, and no byte stays. Return all that went."""
+    removal = plan(tx, item_ids)
+    if removal.doomed:
+        tombstones.bury(tx, list(removal.doomed))
+        tx.forgotten += tuple(sorted(removal.doomed))
+        tx.compact = True
+    carry_out(tx, removal)
+    return removal.doomed
 
 
 def withdraw(tx: Transaction, turn: Version, rewording: str) -> None:

@@ -55,6 +55,7 @@ class Draft:
     role: str | None = None
     name: str | None = None
     message_key: str | None = None
+    mark: str | None = None  # see tombstones.py
     # Set by `embed`
     chunks: list[Chunk] = field(default_factory=list)
     fingerprint: str = ""
@@ -190,6 +191,7 @@ def _item_row(draft: Draft) -> dict[str, object]:
         "role": draft.role,
         "name": draft.name,
         "message_key": draft.message_key,
+        "mark": draft.mark,
     }
 
 

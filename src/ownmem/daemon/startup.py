@@ -18,6 +18,10 @@ def open_engine(settings: Settings) -> engine.Engine:
         llm=_llm(settings),
         distil_instructions=settings.distil_instructions,
         identity_key=settings.identity_key,
+        erasure_log=settings.erasure_log,
+        redact_secrets=settings.redact_secrets,
+        keep_turns_days=settings.keep_turns_days,
+        keep_statements=settings.keep_statements,
         pool_size=settings.pool_size,
         on_conflict=settings.on_conflict,
     )

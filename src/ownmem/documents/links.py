@@ -50,7 +50,7 @@ def upload(scope: Scope, data: object, given_name: object) -> Document:
         raise InvalidInputError(f"data must be bytes, not {type(data).__name__}.")
     if memoryview(data).nbytes > limits.DOCUMENT_BYTES:
         raise InvalidInputError(f"{name}: It is over {limits.DOCUMENT_BYTES:,} bytes. Split it.")
-    content = bytes(data)
+    content = revisions.masked_file(scope, name, bytes(data))
     address, digest = catalog.address("upload", name), revisions.content_digest(content)
     with scope.read() as tx:
         old, row = catalog.document(tx, address), catalog.context_at(tx, "upload", name)
@@ -69,15 +69,17 @@ def upload(scope: Scope, data: object, given_name: object) -> Document:
         return _described(tx, row)
 
 
-def listed(scope: Scope) -> list[Document]:
+def listed(scope: Scope, limit: int | None, after: str | None) -> list[Document]:
     with scope.read() as tx:
-        return [_described(tx, row) for row in catalog.contexts(tx)]
+        rows = catalog.contexts(tx)
+        return [_described(tx, r) for r in checks.page(rows, [r.id for r in rows], limit, after)]
 
 
 def remove(scope: Scope, context_id: str) -> None:
     with scope.write() as tx:
         row = _require(tx, context_id)
         catalog.remove_context(tx, row.id)
+        tx.compact = True
         if row.type == "upload" and origins.UPLOADS.stamp(tx, row.path):
             tx.files.delete(names.upload_file(row.path))
 

@@ -46,7 +46,7 @@ def version_of(data: bytes) -> str:
 
 def write(scope: Scope, path: str, text: str, if_version: str | None = None) -> str:
     path = names.note_path(path)
-    data = checks.text(text, "text", limits.NOTE_BYTES, blank=True).encode()
+    data = scope.masked(checks.text(text, "text", limits.NOTE_BYTES, blank=True)).encode()
     if len(data) > limits.NOTE_BYTES:
         raise InvalidInputError(
             f"{path} would be over {limits.NOTE_BYTES:,} bytes. Split it into several notes."
@@ -76,6 +76,7 @@ def put(
     scope: Scope, path: str, data: bytes, only_if: Callable[[Transaction], bool] | None = None
 ) -> bool:
     """Store a note whose path and size are checked. `only_if` is asked in the same transaction."""
+    data = revisions.masked_file(scope, path, data)
     note = Document(catalog.address("note", path), None, path, "", revisions.content_digest(data))
     revision = revisions.Revision(note.address, path, revisions.parsed(path, data))
     scope = scope.pinned(create=True)
@@ -98,6 +99,7 @@ def delete(scope: Scope, path: str, if_version: str | None = None) -> None:
             raise _not_found(path)
         _require_version(tx, path, if_version)
         # A note that was deleted by hand may still have passages.
+        tx.compact = True
         catalog.remove_documents(tx, [note] if note else [])
         if is_there:
             tx.files.delete(path)

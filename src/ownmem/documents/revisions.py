@@ -4,11 +4,11 @@ import hashlib
 import json
 from collections import defaultdict, deque
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import PurePath
 from typing import Final
 
-from ownmem.corpus import removing, sentences, writing
+from ownmem.corpus import redaction, removing, sentences, writing
 from ownmem.corpus.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.documents import catalog, formats
@@ -26,6 +26,15 @@ _PLACE: Final = ("ordinal", "headings", "page", "first_line", "last_line")
 
 def content_digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def masked_file(scope: Scope, name: str, data: bytes) -> bytes:
+    """A text file without its secrets, if the host has asked for that. Others cannot be edited."""
+    if scope.parts.redact_secrets and not name.lower().endswith((".pdf", ".docx")):
+        with suppress(InvalidInputError):
+            if (masked := scope.masked(text := formats.decode(data))) != text:
+                return masked.encode("utf-8-sig" if name.lower().endswith(".html") else "utf-8")
+    return data
 
 
 def parsed(path: str, data: bytes) -> list[Passage]:
@@ -60,6 +69,8 @@ class Revision:
     @contextmanager
     def embedded(self, scope: Scope) -> Iterator[Transaction]:
         """Embed what is new, then open the write transaction in which to `store`."""
+        if scope.parts.redact_secrets and any(list(map(redaction.mask, self._drafts))):
+            self._digests = [digest(draft.name, draft.content) for draft in self._drafts]
         with scope.read() as tx:
             wanted = self._compare(tx)
         while True:

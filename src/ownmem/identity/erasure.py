@@ -1,9 +1,12 @@
 """Removing a person, under every owner they have, from the store and from this process."""
 
 from collections import Counter
+from contextlib import suppress
 from typing import Final
 from uuid import UUID
 
+from ownmem.corpus.erasure_log import ERASED
+from ownmem.errors import StoreError
 from ownmem.owner import Owner
 from ownmem.records import Erased
 from ownmem.scope import EngineParts, Scope
@@ -32,6 +35,11 @@ def erase(scope: Scope) -> Erased:
 
 
 def erase_owner(parts: EngineParts, owner: Owner) -> Erased:
+    if log := parts.erasure_log:
+        incarnations = []
+        with suppress(StoreError), parts.store.transaction(owner, "read") as tx:  # damaged, perhaps
+            incarnations = [tx.account.incarnation or ERASED]
+        log.add(owner.id, {ERASED, *incarnations})
     erased = parts.store.erase(owner)
     parts.indexes.forget(owner.id)
     parts.visited.forget(owner.id)

@@ -41,13 +41,21 @@ class Identities:
             self._key.check(sql, adopt=True)
             return visits.resolve(sql, visit, policy, now)
 
-    def reviews(self, *, status: ReviewStatus | None = None) -> list[Review]:
+    def reviews(
+        self,
+        *,
+        status: ReviewStatus | None = None,
+        limit: int | None = None,
+        after: str | None = None,
+    ) -> list[Review]:
         """Reviews with this status, the oldest first. By default, all that are not settled."""
         statuses = ["open", "approving", "undoing"]
         if status is not None:
             statuses = [checks.one_of(status, "status", get_args(ReviewStatus))]
         with self._parts.store.engine_transaction() as sql:
-            return reviews.where(sql, "status IN :statuses", statuses=statuses)
+            found = reviews.where(sql, "status IN :statuses", statuses=statuses)
+            order = sql.column("SELECT id FROM reviews ORDER BY number, id") if after else []
+        return checks.page(found, order, limit, after)
 
     def approve(self, id: str) -> Review:
         """Give the visitor's signals and memory to the candidate. If interrupted, call it again."""

@@ -56,7 +56,7 @@ def carry_deletions(visitor: Scope, person: Scope, review: str) -> None:
         gone = {a: value for a, value in tags.items() if ":" not in a and a not in there}
     with visitor.write() as tx:
         doomed = [their_id for their_id, own_id in trails.items() if own_id not in left]
-        removing.remove(tx, list(reading.latest_of(tx, doomed)))
+        removing.forget(tx, list(reading.latest_of(tx, doomed)))
         for name in scratchpad.stored(tx) or ():
             gone.pop(field_address(name), None)  # a field comes and goes, and is not a memory
         digests = set(gone.values())  # not by path: a copy may have been given another

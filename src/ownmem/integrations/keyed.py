@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Any, Final
 
 from ownmem import checks, limits
-from ownmem.corpus import copies, reading, removing, writing
+from ownmem.corpus import copies, reading, redaction, removing, writing
 from ownmem.corpus.filters import Filters
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
@@ -83,6 +83,8 @@ def change(scope: Scope, changes: Mapping[Address, Draft | None]) -> None:
     if not changes:
         return
     drafts = [new for new in changes.values() if new is not None]
+    for each in drafts if scope.parts.redact_secrets else ():
+        redaction.mask(each)
     checks.batch_size(new.content for new in drafts)
     scope = scope.pinned(create=bool(drafts))
     if drafts:
@@ -98,7 +100,7 @@ def change(scope: Scope, changes: Mapping[Address, Draft | None]) -> None:
                 old = stored.pop()
                 new.id, new.number, new.at = old.id, old.number + 1, old.at
                 writing.retire(tx, [old.seq], now)
-            removing.remove(tx, [version.id for version in stored])
+            removing.forget(tx, [version.id for version in stored])
         writing.add(tx, drafts, now)
     if len(drafts) < len(changes):
         approvals.carry_deletions(scope)

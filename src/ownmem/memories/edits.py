@@ -42,7 +42,7 @@ def update(
     if expires_at is not KEEP:
         changes["expires_at"] = checks.moment(expires_at, "expires_at")
 
-    scope = scope.pinned()
+    changes, scope = scope.masked(changes), scope.pinned()
     with scope.read() as tx:
         current = _at_version(tx, memory_id, if_version)
     while True:
@@ -70,7 +70,7 @@ def update(
 
 def delete(scope: Scope, memory_id: str, if_version: int | None = None) -> None:
     with scope.write() as tx:
-        removing.remove(tx, [_at_version(tx, memory_id, if_version).id])
+        removing.forget(tx, [_at_version(tx, memory_id, if_version).id])
 
 
 def _at_version(tx: Transaction, memory_id: str, wanted: int | None) -> Version:

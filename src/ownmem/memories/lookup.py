@@ -13,6 +13,12 @@ from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 
 _NOT_FOUND: Final = "No such memory."
+_STATES: Final = {
+    "current": reading.LIVE,
+    "retired": f"v.retired_at IS NOT NULL AND {reading.LATEST}",
+    "expired": f"v.retired_at IS NULL AND {reading.EXPIRED}",
+    "all": reading.LATEST,
+}
 _CURSOR: Final = re.compile(r"p([0-9a-f]{1,15})")
 
 
@@ -24,19 +30,25 @@ def require(tx: Transaction, memory_id: str, *, passages: bool = False) -> Versi
     return version
 
 
+def _shown(version: Version) -> Version:
+    if version.is_due:
+        raise NotFoundError(_NOT_FOUND)
+    return version
+
+
 def get(scope: Scope, memory_id: str) -> Memory:
     with scope.read() as tx:
-        return reading.memories(tx, [require(tx, memory_id)])[0]
+        return reading.memories(tx, [_shown(require(tx, memory_id))])[0]
 
 
 def passage(scope: Scope, item_id: str) -> str:
     with scope.read() as tx:
-        return require(tx, item_id, passages=True).content
+        return _shown(require(tx, item_id, passages=True)).content
 
 
 def history(scope: Scope, memory_id: str) -> list[Memory]:
     with scope.read() as tx:
-        require(tx, memory_id)
+        _shown(require(tx, memory_id))
         versions = reading.versions(tx, "v.item_id = :id ORDER BY v.number", id=memory_id)
         return reading.memories(tx, versions)
 
@@ -52,9 +64,9 @@ def ids_starting(scope: Scope, prefix: str) -> list[str]:
         )
 
 
-def page(scope: Scope, filters: Filters, limit: int, after: str | None) -> Page:
+def page(scope: Scope, filters: Filters, limit: int, after: str | None, state: str) -> Page:
     limit = checks.count(limit, "limit")
-    conditions = [reading.LIVE, "v.kind IN :kinds"]
+    conditions = [_STATES[checks.one_of(state, "state", tuple(_STATES))], "v.kind IN :kinds"]
     if filters.labels:
         conditions.append("v.seq IN :labelled")
     if filters.session_id is not None:
@@ -69,7 +81,7 @@ def page(scope: Scope, filters: Filters, limit: int, after: str | None) -> Page:
             now=scope.now(),
             kinds=[kind for kind in KINDS if filters.kinds is None or kind in filters.kinds],
             session_id=filters.session_id,
-            before=None if after is None else _position(after),
+            before=None if after is None else position(after),
             limit=limit + 1,
             labelled=filters.labelled(tx),
         )
@@ -78,7 +90,7 @@ def page(scope: Scope, filters: Filters, limit: int, after: str | None) -> Page:
     return Page(items, cursor)
 
 
-def _position(cursor: object) -> int:
+def position(cursor: object) -> int:
     match = _CURSOR.fullmatch(cursor) if isinstance(cursor, str) else None
     if match is None:
         raise InvalidInputError("after must be the .next of an earlier page.")

@@ -8,7 +8,7 @@ from ownmem import checks
 from ownmem.arguments import NewMemory
 from ownmem.beliefs import comparison, conflicts, resolutions
 from ownmem.beliefs.comparison import Assessment, Belief, is_belief
-from ownmem.corpus import briefs, copies, reading, space, todo, writing
+from ownmem.corpus import briefs, copies, reading, redaction, space, todo, writing
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
 from ownmem.records import KINDS, OnConflict, Outcome, Saved
@@ -58,6 +58,10 @@ def save(scope: Scope, new: list[Draft]) -> list[Saved]:
     if not new:
         return []
     scope = scope.pinned(create=True)
+    masked = {each.id: redaction.mask(each) for each in new if scope.parts.redact_secrets}
+    notices = [
+        [f"Removed before saving: {kind}." for kind in masked.get(each.id, ())] for each in new
+    ]
     echoes = {}
     for each in new:
         if not briefs.without_briefs(each.content):
@@ -66,7 +70,8 @@ def save(scope: Scope, new: list[Draft]) -> list[Saved]:
                     echoes[each.id] = Saved(quoted_id, "duplicate", warnings=(_ECHO,))
     rest = [each for each in new if each.id not in echoes]
     saved = iter(_stored(scope, rest) if rest else ())
-    return [echoes.get(each.id) or next(saved) for each in new]
+    results = (echoes.get(each.id) or next(saved) for each in new)
+    return [replace(r, warnings=(*r.warnings, *n)) for r, n in zip(results, notices, strict=True)]
 
 
 def _stored(scope: Scope, new: list[Draft]) -> list[Saved]:

@@ -30,7 +30,7 @@ def read(scope: Scope) -> dict[str, Any]:
 
 
 def merge(scope: Scope, changes: Mapping[str, object]) -> dict[str, Any]:
-    changes = checked(changes)
+    changes = scope.masked(checked(changes))
     scope = scope.pinned(create=True)
     with scope.write() as tx:
         stamp = {"updated_at": from_micros(scope.now()).isoformat()}

@@ -14,7 +14,7 @@ from ownmem.recall.statements import Statements, statements_of
 from ownmem.recall.succession import Succession, succession_of
 from ownmem.records import ALL_KINDS
 from ownmem.sentences.model import Model
-from ownmem.store.base import Transaction, Vectors
+from ownmem.store.base import NO_CUTOFF, Transaction, Vectors
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,6 +43,8 @@ class Candidates:
 
 def allowed_rows(tx: Transaction, index: Index, filters: Filters, now: int) -> Mask:
     allowed = index.live(now, filters.as_of)
+    if tx.cutoff != NO_CUTOFF:
+        allowed &= index.kept(tx)
     if filters.kinds is not None:
         allowed &= np.array([kind in filters.kinds for kind in ALL_KINDS])[index.kind]
     if filters.session_id is not None:

@@ -26,7 +26,7 @@ def profile(scope: Scope) -> list[Statement]:
         if model is None or not len(index.sentences):
             return []
         now, statements = scope.now(), statements_of(tx, index)
-        allowed = index.live(now)
+        allowed = index.live(now) & index.kept(tx)
         stated = by_weight(statements, allowed, now)[: limits.PROFILE_STATEMENTS]
         shown = list(dict.fromkeys(_current(tx, succession_of(tx, index, model), stated, allowed)))
         return _records(tx, index, shown[: limits.PROFILE_STATEMENTS])
@@ -104,3 +104,15 @@ def _records(tx: Transaction, index: Index, positions: list[int]) -> list[Statem
 def _tag(source_id: str, wording: int) -> str:
     """It survives a rebuild, and tells nothing of the words without their source's id."""
     return digest(source_id, wording)[:8]
+
+
+def of_due_turns(scope: Scope) -> list[Statement]:
+    """What is still true among the statements whose turns are past their retention."""
+    with backlog.search(scope, is_whole=True) as (tx, index, model):
+        if model is None or not len(index.sentences):
+            return []
+        allowed, is_kept = index.live(scope.now()), index.kept(tx).take(index.sentences.row)
+        stated = by_weight(statements_of(tx, index), allowed, scope.now())
+        succession = succession_of(tx, index, model)
+        due = [n for n in stated if not is_kept[n] and not succession.is_outdated(tx, n, allowed)]
+        return _records(tx, index, sorted(due))

@@ -24,7 +24,7 @@ class Query:
     def embedded(cls, scope: Scope, text: str) -> Self | None:
         """None if the text is blank. It calls the embedder, so call it outside a transaction."""
         text = checks.text(text, "query", limits.QUERY_CHARS, blank=True)
-        if not text.strip():
+        if not (text := scope.masked(text)).strip():
             return None
         [vector] = unit_vectors(scope.parts.embedder, [text])
         folded, distinct = fold(text), list(dict.fromkeys(terms(text)))

@@ -11,6 +11,7 @@ from typing import Any, Final, Literal
 Kind = Literal["fact", "preference", "episode", "procedure"]
 Outcome = Literal["added", "duplicate", "versioned", "conflict"]
 Action = Literal["keep_new", "keep_existing", "keep_both", "merge"]
+Standing = Literal["current", "retired", "expired", "all"]
 OnConflict = Literal["hold", "latest"]
 Progress = Callable[[int, int], object]  # called with how much is done, and the total
 
@@ -114,6 +115,9 @@ class Settings:
     """One person's settings."""
 
     time_zone: str | None = None  # an IANA name, such as "America/Sao_Paulo"
+    # None is the store's default for these.
+    keep_turns_days: int | None = None
+    keep_statements: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)

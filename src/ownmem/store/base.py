@@ -28,6 +28,7 @@ Vectors = NDArray[np.float32]
 Access = Literal["read", "write", "create"]  # only "create" registers an unknown owner
 
 CLOSED: Final = "The engine is closed. Open a new one with ownmem.open()."
+NO_CUTOFF: Final = -(2**62)
 ACCOUNT_COLUMNS: Final = "incarnation, fingerprint, reembedding_to, seq, removed_seq, settings"
 
 
@@ -90,8 +91,12 @@ class Transaction(Sql):
 
     account: Account
     files: Files
+    _bound: dict[str, object]
     # Set after deleting text, so that the store drops what copies of it it can.
     scrub: bool = False
+    compact: bool = False  # the same, however long it takes
+    forgotten: tuple[str, ...] = ()  # ids, for the erasure log
+    cutoff: int = NO_CUTOFF  # `:cutoff` in SQL. Turns from before it are past their retention
 
     @abstractmethod
     def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
@@ -104,6 +109,9 @@ class Transaction(Sql):
     @abstractmethod
     def cosines(self, vector: Vectors) -> Vectors:
         """Scan the person's chunks in the store, in `seq` order."""
+
+    def keep_turns_after(self, cutoff: int) -> None:
+        self.cutoff = self._bound["cutoff"] = cutoff
 
     def take_seqs(self, count: int = 1) -> range:
         """The next numbers of the person's private sequence."""
@@ -132,7 +140,8 @@ class Store(Protocol):
     def folder_of(self, owner: Owner) -> Path | None:
         """Where the person's files are on disk, if they are."""
 
-    def erase(self, owner: Owner) -> Erased: ...
+    def erase(self, owner: Owner, only: str | None = None) -> Erased:
+        """With `only`, nothing is erased unless that is their incarnation, or "" for none."""
 
     def migrate(self) -> int:
         """Bring everything stored to the current format, and return its version."""
@@ -168,6 +177,7 @@ class UnknownPerson(Transaction):
     def __init__(self) -> None:
         self.account = Account()
         self.files = _NoFiles()
+        self._bound = {}
 
     def rows(self, sql: str, /, **params: object) -> list[Row]:
         return []

@@ -34,7 +34,7 @@ MIGRATIONS: Final = [
     ),
     Migration(
         engine=_scripts("002_service"),
-        person=_scripts("002_profile", "002_distilling", "002_copies"),
+        person=_scripts("002_profile", "002_distilling", "002_copies", "002_forgetting"),
     ),
 ]
 

@@ -48,6 +48,7 @@ TABLES: Final = {
     "copies.jsonl": ("copied_files",),
     VECTORS: ("chunks",),
     FILES: ("files",),
+    MANIFEST: ("tombstones",),
 }
 DERIVED_TABLES: Final = ("accounts", "labels", "postings", "sentences")
 
@@ -80,6 +81,8 @@ class Record(BaseModel):
 
 class Settings(Record):
     time_zone: Annotated[str, AfterValidator(checks.time_zone)] | None = None
+    keep_turns_days: Annotated[int, Field(ge=1, le=limits.KEEP_DAYS)] | None = None
+    keep_statements: bool | None = None
 
 
 class Manifest(Record):
@@ -92,6 +95,7 @@ class Manifest(Record):
     members: dict[str, int]  # the size of each, so that a lost one is noticed
     identity_signals: Many[dict[str, JsonValue]] = []  # for the reader alone
     settings: Settings = Settings()
+    tombstones: dict[Hash, Id] = {}
 
 
 class Version(Record):
@@ -133,6 +137,7 @@ class Item(Record):
     name: Annotated[str, _text(limits.NAME_CHARS, blank=True)] | None = None
     versions: Annotated[Many[Version], Field(min_length=1)]
     message_key: Hash | None = None
+    mark: Hash | None = None
     absorbed_by: Id | None = None
     source_turns: Many[Id] = []
     place: Place | None = None

@@ -4,7 +4,7 @@ from contextlib import suppress
 from dataclasses import asdict, replace
 from typing import Any, Final
 
-from ownmem.corpus import settings, space, writing
+from ownmem.corpus import redaction, settings, space, tombstones, writing
 from ownmem.documents import sync
 from ownmem.errors import ProviderError, StaleError, StoreError
 from ownmem.providers.embedder import Embedder, unit_vectors
@@ -37,7 +37,8 @@ def restore(
     with archive.opened(source) as opened:
         contents = opened.contents
         given = {} if review else opened.manifest.settings.model_dump(exclude_none=True)
-        if not given and not opened.paths and not any(records for _, records in contents):
+        holds = (given, opened.paths, opened.manifest.tombstones, *dict(contents).values())
+        if not any(holds):
             return Restored(memories=0, files=0, skipped=0, warnings=())
         with at_start.read() as tx:
             is_new = tx.account.incarnation is None
@@ -65,6 +66,9 @@ def restore(
             if review is None:  # its undo could not take them out again
                 _add_imports(tx, opened)
                 _add_settings(tx, given)
+                tombstones.add(tx, opened.manifest.tombstones)
+    if log := scope.parts.erasure_log:
+        log.recheck(scope.owner.id)  # an archive is a backup too
     if plan.renamed:
         with suppress(ProviderError, StoreError):  # the next index() reads them
             sync.sync_all(scope)
@@ -98,6 +102,8 @@ def _embedded(scope: Scope, opened: Archive) -> items.Drafts:
         with scope.read() as tx:
             space.require(tx.account, embedder.fingerprint)
         every = [draft for versions in drafts.values() for draft in versions]
+        for draft in every if scope.parts.redact_secrets else ():
+            redaction.mask(draft)
         writing.embed(embedder, every, _usable_vectors(opened, embedder))
     return drafts
 

@@ -10,12 +10,13 @@ from ownmem.beliefs import comparison
 from ownmem.beliefs.comparison import Belief
 from ownmem.beliefs.findings import Finding, apply, review
 from ownmem.beliefs.findings import undo as undo_finding
-from ownmem.corpus import journal, reading, removing, writing
+from ownmem.corpus import journal, reading, writing
 from ownmem.errors import InvalidInputError, ProviderError
 from ownmem.records import Progress
 from ownmem.records.upkeep import ReconcileRun, ReconcileSettings, Undone
 from ownmem.scope import EngineParts, Scope
 from ownmem.upkeep import everyone, runs
+from ownmem.upkeep.retention import purge
 
 _STEP: Final = 200
 
@@ -59,10 +60,9 @@ def _reconcile(
     scope: Scope, settings: ReconcileSettings, report: ReconcileRun, totals: Counter[str]
 ) -> None:
     gone: set[str] = set()
-    if settings.purge_expired:
-        expired, touched = _purge(scope, dry_run=report.dry_run)
-        totals["purged"] += len(expired)
-        gone.update(touched)
+    expired, touched = purge(scope, dry_run=report.dry_run, with_expired=settings.purge_expired)
+    totals["purged"] += len(expired)
+    gone.update(touched)
     if not (settings.fold_duplicates or settings.find_conflicts):
         return
     # All is planned before anything changes, so that a dry run sees what a real one does.
@@ -101,22 +101,6 @@ def _plan(scope: Scope, settings: ReconcileSettings, gone: set[str]) -> Iterator
                 yield replace(finding, existing=survivors[new.id])
             elif settings.find_conflicts and existing.id not in survivors:
                 yield finding
-
-
-def _purge(scope: Scope, *, dry_run: bool) -> tuple[list[str], set[str]]:
-    """The ids of what has expired, and of all that its purge deletes or brings back."""
-    with scope.read() if dry_run else scope.write() as tx:
-        expired = tx.column(
-            "SELECT item_id FROM versions WHERE owner_id = :owner AND expires_at <= :now",
-            now=scope.now(),
-        )
-        # An update may have lifted the expiry since.
-        latest = reading.latest_of(tx, expired).values()
-        ids = [v.id for v in latest if v.expires_at is not None and v.expires_at <= scope.now()]
-        removal = removing.plan(tx, ids)
-        if not dry_run:
-            removing.carry_out(tx, removal)
-    return ids, removal.doomed | {heir.id for heir in removal.heirs}
 
 
 def _undo(scope: Scope, run_id: str) -> Counter[bool]:

@@ -25,3 +25,21 @@ def messages(mem, pick):
 @removes
 def delete_session(mem, pick):
     return mem.delete_session(pick.session())
+
+
+def sessions(mem, pick):
+    return mem.sessions(**pick.some(limit=2))
+
+
+def turns_around(mem, pick):
+    turns = [each.id for each in mem.memories().items if each.role]
+    return mem.turns_around(pick.one(*turns, "unknown"))
+
+
+def plan_forget(mem, pick):
+    return mem.plan_forget(pick.name())
+
+
+@removes
+def forget(mem, pick):
+    return mem.forget(each.id for each in mem.plan_forget(pick.name()).items[:2])

@@ -99,6 +99,6 @@ export function longList(items, draw, { step = 50, ...props } = {}) {
 
 export function howToSwitch() {
   return h("div", { class: "switching" },
-    h("p", { class: "muted" }, "To see another person’s memory, name them and restart the daemon:"),
-    h("pre", null, "export OWNMEM_USER_ID=their-id\nownmem stop\nownmem ui"));
+    h("p", { class: "muted" }, "To see another person’s memory, name them and open it again:"),
+    h("pre", null, "export OWNMEM_USER_ID=their-id\nownmem ui"));
 }

@@ -29,8 +29,13 @@ def resolve_identity(daemon: TheDaemon, body: Visit) -> Resolution:
 
 
 @router.get("/reviews")
-def list_reviews(daemon: TheDaemon, status: ReviewStatus | None = None) -> list[Review]:
-    return daemon.engine.identities.reviews(status=status)
+def list_reviews(
+    daemon: TheDaemon,
+    status: ReviewStatus | None = None,
+    limit: int | None = None,
+    after: str | None = None,
+) -> list[Review]:
+    return daemon.engine.identities.reviews(status=status, limit=limit, after=after)
 
 
 @router.post("/reviews/{id}/approve")

@@ -43,6 +43,7 @@ class Message(Body):
     id: str | int | None = None
     name: str | None = None
     at: Time | None = None
+    expires_at: Time | None = None
     metadata: dict[str, Any] | None = None
 
 
@@ -53,7 +54,10 @@ _FORMS: Final[dict[str, Any]] = {
     "kinds": list[Literal[Kind, "context"]] | None,
     "memories": Annotated[list[NewMemory | str], Field(max_length=limits.BATCH_ITEMS)],
     "messages": Annotated[list[Message], Field(max_length=limits.BATCH_ITEMS)],
+    "ids": list[str],
     "time_zone": str | None,
+    "keep_turns_days": int | None,
+    "keep_statements": bool | None,
 }
 _QUERY_FORMS: Final[dict[str, Any]] = {
     "kinds": Annotated[list[str] | None, Query()],

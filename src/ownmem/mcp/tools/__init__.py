@@ -13,6 +13,8 @@ TOOLS: tuple[type[Tool], ...] = (
     memories.UpdateMemory,
     memories.MemoryHistory,
     memories.DeleteMemory,
+    memories.PlanForget,
+    memories.Forget,
     conflicts.ListConflicts,
     conflicts.ResolveConflict,
     entities.RelatedEntities,

@@ -14,6 +14,8 @@ from ownmem.mcp.results import EXCERPT_CHARS, Deleted, Excerpt, Limit, Memory, O
 from ownmem.mcp.tool import ADDS, IF_VERSION, OVERWRITES, READS, TIME, Content, Id, Result, Tool
 from ownmem.records import Kind, Outcome, Source
 
+_MENTIONS_SHOWN = 50
+
 
 class Saved(Result):
     id: str
@@ -156,6 +158,49 @@ class DeleteMemory(Tool):
     def run(self, mem: OwnerMemory, reads: Reads) -> Deleted:
         mem.delete_memory(self.id)
         return Deleted(deleted=self.id)
+
+
+class Mention(Excerpt):
+    id: str
+    sure: bool
+
+
+class Plan(Result):
+    items: list[Mention]
+    notes: list[str]
+    documents: list[str]
+    scratchpad: list[str]
+    next_offset: int | None = None
+
+
+class Forgotten(Result):
+    deleted: int
+
+
+class PlanForget(Tool):
+    """List all that is about a person or topic, when asked to forget it. Sure items name it; ask
+    about the rest. Then call forget, and edit the notes and scratchpad fields that are listed."""
+
+    hints = READS
+
+    topic: Id
+    offset: Offset = 0
+
+    def run(self, mem: OwnerMemory, reads: Reads) -> Plan:
+        plan, end = plain(mem.plan_forget(self.topic)), self.offset + _MENTIONS_SHOWN
+        more = end if end < len(plan["items"]) else None
+        return Plan(**plan | {"items": plan["items"][self.offset : end], "next_offset": more})
+
+
+class Forget(Tool):
+    """Delete the memories and turns from plan_forget for good, once the person agrees."""
+
+    hints = OVERWRITES
+
+    ids: list[Id]
+
+    def run(self, mem: OwnerMemory, reads: Reads) -> Forgotten:
+        return Forgotten(deleted=mem.forget(self.ids))
 
 
 def _hit(hit: Json) -> Hit:

@@ -52,8 +52,10 @@ class Database:
     def begin(self) -> sqlite.SqliteTransaction:
         return sqlite.SqliteTransaction(self.connection, self.owner, self.folder, self._inode)
 
-    def scrub(self) -> None:
+    def scrub(self, *, compact: bool) -> None:
         """Empty the write-ahead log, which still holds the pages of deleted text."""
+        if compact:  # SQLite overwrites a deleted row, but not the copies that moving it once left
+            self.connection.execute("VACUUM")
         deadline = time.monotonic() + limits.LOCK_WAIT_SECONDS
         # SQLite waits for readers, but gives up at once during another process's checkpoint.
         while self.connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]:

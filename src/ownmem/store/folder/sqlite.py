@@ -14,7 +14,7 @@ import numpy as np
 
 from ownmem.errors import StoreError
 from ownmem.store import schema
-from ownmem.store.base import ACCOUNT_COLUMNS, Account, Row, Sql, Transaction, Vectors
+from ownmem.store.base import ACCOUNT_COLUMNS, NO_CUTOFF, Account, Row, Sql, Transaction, Vectors
 from ownmem.store.folder.files import FolderFiles
 from ownmem.store.folder.forking import GATE
 
@@ -147,7 +147,7 @@ class SqliteTransaction(SqliteSql, Transaction):
     def __init__(
         self, connection: sqlite3.Connection, owner: UUID, folder: Path, inode: int
     ) -> None:
-        super().__init__(connection, owner=owner.bytes)
+        super().__init__(connection, owner=owner.bytes, cutoff=NO_CUTOFF)
         self._owner = owner.bytes
         self.files = FolderFiles(folder)
         row = self.row(f"SELECT {ACCOUNT_COLUMNS} FROM accounts WHERE owner_id = :owner")

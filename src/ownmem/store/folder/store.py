@@ -55,9 +55,9 @@ class FolderStore:
                 finally:
                     transaction.end()
                 database.connection.commit()
-            if transaction.scrub:
+            if transaction.scrub or transaction.compact:
                 with suppress(sqlite3.OperationalError):  # a full disk; the write itself stands
-                    database.scrub()
+                    database.scrub(compact=transaction.compact)
 
     @contextmanager
     def engine_transaction(self, on: Sequence[str] | None = None) -> Iterator[Sql]:
@@ -69,14 +69,19 @@ class FolderStore:
         with self.engine_transaction() as sql:
             return self._registry.find(sql, owner)
 
-    def erase(self, owner: Owner) -> Erased:
+    def erase(self, owner: Owner, only: str | None = None) -> Erased:
         tables: Counter[str] = Counter()
         files = 0
         with self._writers.writer(owner.id), sqlite.in_use():
             # Twice, as a copy made by hand can put a person under both their user id and UUID.
             for _ in range(2):
                 with ExitStack() as held:
-                    tables.update(self._lock_and_count(owner, held))
+                    if only is None:
+                        tables.update(self._lock_and_count(owner, held))
+                    else:
+                        database = held.enter_context(self._begun(owner, "write"))
+                        if (database.begin().account.incarnation if database else "") != only:
+                            break
                     trashed = self._discard(owner, held)
                 self._shelf.drop(owner.id)  # a file's space is freed only once it is closed
                 files += sum(len(names) for *_, names in os.walk(trashed)) if trashed else 0

@@ -100,8 +100,10 @@ class PostgresStore:
     def folder_of(self, owner: Owner) -> Path | None:
         return None
 
-    def erase(self, owner: Owner) -> Erased:
+    def erase(self, owner: Owner, only: str | None = None) -> Erased:
         with self._bound(owner, "write") as tx:
+            if only not in (None, tx.account.incarnation or ""):
+                return Erased(rows=0, files=0, tables={})
             tables = sorted(name for _, name, _ in tx.rows(PERSON_TABLES))
             # In one statement, foreign keys are checked at its end, so their order cannot matter.
             deletes = ", ".join(

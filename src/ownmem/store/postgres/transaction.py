@@ -13,7 +13,7 @@ from psycopg.adapt import Dumper
 from psycopg.pq import Format
 from psycopg.types import TypeInfo
 
-from ownmem.store.base import Account, Row, Sql, Transaction, Vectors
+from ownmem.store.base import NO_CUTOFF, Account, Row, Sql, Transaction, Vectors
 from ownmem.store.postgres.files import RowFiles
 
 
@@ -76,7 +76,7 @@ class PostgresSql(Sql):
 
 class PostgresTransaction(PostgresSql, Transaction):
     def __init__(self, begun: psycopg.Cursor[Row], owner: UUID, account: Account) -> None:
-        super().__init__(begun, owner=owner)
+        super().__init__(begun, owner=owner, cutoff=NO_CUTOFF)
         self._owner = owner
         self.account = account
         self.files = RowFiles(self)

@@ -39,6 +39,7 @@ def drafts(items: list[Item]) -> Drafts:
                 role=item.role,
                 name=item.name,
                 message_key=item.message_key,
+                mark=item.mark,
             )
             for version in item.versions
         ]

@@ -1,0 +1,147 @@
+"""A log of erasures and forgotten ids, kept outside the store so that it outlives a restore.
+
+Each line is two keyed hashes: of an owner, and of an incarnation or an item's id. An incarnation is
+random, so whoever comes back after an erase is not the one in the log.
+"""
+
+import hmac
+import os
+import re
+import secrets
+from collections.abc import Iterable, Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
+from pathlib import Path
+from typing import Final
+from uuid import UUID
+
+from ownmem import limits
+from ownmem.corpus import removing
+from ownmem.disk import sync_folder, whole_file
+from ownmem.errors import StoreError
+from ownmem.locks import Lock
+from ownmem.owner import Owner
+from ownmem.store.base import Account, Store, list_owners
+
+ERASED: Final = "erased"  # logged with every erase, for an owner who had no account yet
+
+_LINE: Final = re.compile(rb"([0-9a-f]{32}) ([0-9a-f]{32})")
+_APPLIED: Final = "erasure_log_applied"
+
+
+class ErasureLog:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._lock = Lock()
+        self._size = 0
+        self._entries: dict[str, set[str]] = {}
+        self._ends: dict[str, int] = {}  # where each owner's last line ends
+        self._applied: dict[UUID, tuple[str, str | None, int]] = {}
+        with self._errors():
+            path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+            with self._alone():
+                self._key = self._own_key(path.with_name(f"{path.name}.key"))
+
+    def add(self, owner: UUID, names: Iterable[str]) -> None:
+        """Before the deletion commits: one that is logged and then fails is made later."""
+        whose = self._hash(owner)
+        # The first line end closes a line that a kill cut short.
+        lines = "".join(f"\n{whose} {self._hash(name)}" for name in names) + "\n"
+        with self._errors(), self._alone(), self._path.open("ab") as log:
+            log.write(lines.encode())
+            log.flush()
+            os.fsync(log.fileno())
+
+    def is_applied(self, owner: UUID, account: Account) -> bool:
+        if account.incarnation is None or not (logged := self._about(owner)):
+            return True
+        copy, incarnation, seq = self._applied.get(owner, ("", None, 0))
+        is_same = (copy, incarnation) == (account.copy, account.incarnation) and seq <= account.seq
+        if is_same:
+            self._applied[owner] = copy, incarnation, account.seq
+        return is_same and self._hash(account.incarnation) not in logged
+
+    def apply(self, store: Store, owner: Owner) -> None:
+        logged = self._about(owner.id)
+        with store.transaction(owner, "write") as tx:
+            account = tx.account
+            is_erased = self._hash(account.incarnation or ERASED) in logged
+            if not is_erased:
+                ids = tx.column("SELECT id FROM items WHERE owner_id = :owner")
+                removing.forget(tx, [id for id in ids if self._hash(id) in logged])
+        if is_erased:
+            store.erase(owner, account.incarnation or "")
+        else:
+            self._applied[owner.id] = account.copy, account.incarnation, account.seq
+
+    def recheck(self, owner: UUID) -> None:
+        self._applied.pop(owner, None)
+
+    def apply_to_all(self, store: Store) -> None:
+        """On opening: a restored store also remembers less of how far it had applied the log."""
+        self._catch_up()
+        size = self._size
+        with store.engine_transaction(on=()) as sql:
+            done = sum(
+                map(int, sql.column("SELECT value FROM settings WHERE name = :n", n=_APPLIED))
+            )
+        if done > size:
+            raise StoreError(
+                f"The erasure log {self._path} is shorter than this store remembers. Put the whole "
+                "log back, with its key, or name the right one."
+            )
+        if done == size:
+            return
+        for owner in list_owners(store):
+            if self._ends.get(self._hash(owner), 0) > done:
+                with suppress(StoreError):  # their first call tries again
+                    self.apply(store, Owner(owner))
+        with store.engine_transaction() as sql:
+            sql.run(
+                "INSERT INTO settings (name, value) VALUES (:name, :size) "
+                "ON CONFLICT (name) DO UPDATE SET value = :size",
+                name=_APPLIED,
+                size=str(size),
+            )
+
+    def _about(self, owner: UUID) -> set[str]:
+        self._catch_up()
+        return self._entries.get(self._hash(owner), set())
+
+    def _catch_up(self) -> None:
+        with self._errors(), self._lock:
+            if self._path.stat().st_size > self._size:
+                with self._path.open("rb") as log:
+                    log.seek(self._size)
+                    for line in log:
+                        if not line.endswith(b"\n"):
+                            break  # it is still being written
+                        self._size += len(line)
+                        if found := _LINE.fullmatch(line.strip()):
+                            whose = found[1].decode()
+                            self._entries.setdefault(whose, set()).add(found[2].decode())
+                            self._ends[whose] = self._size
+
+    def _own_key(self, path: Path) -> bytes:
+        self._path.touch(mode=0o600)
+        if not path.exists():
+            if self._path.stat().st_size:
+                raise StoreError(f"The erasure log cannot be read without {path}. Put that back.")
+            with whole_file(path) as file:
+                file.write(secrets.token_hex(32).encode())
+            sync_folder(path.parent)
+        return path.read_bytes().strip()
+
+    def _hash(self, value: object) -> str:
+        return hmac.digest(self._key, str(value).encode(), "sha256").hex()[:32]
+
+    def _alone(self) -> AbstractContextManager[object]:
+        from filelock import FileLock  # it is slow to import
+
+        return FileLock(f"{self._path}.lock", timeout=limits.LOCK_WAIT_SECONDS)
+
+    @contextmanager
+    def _errors(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise StoreError(f"The erasure log could not be used: {error.strerror}.") from None
