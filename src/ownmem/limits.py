@@ -42,6 +42,7 @@ CACHED_OWNERS: Final = 1_000
 VISITED_OWNERS: Final = 50_000
 CACHE_BYTES: Final = 256 * _MB
 OWNER_VECTOR_BYTES: Final = 192 * _MB  # past this, a person's vectors are scanned in the store
+SENTENCE_VECTOR_BYTES: Final = 48 * _MB
 LOCK_WAIT_SECONDS: Final = 60
 FORK_WAIT_SECONDS: Final = 5
 AIO_WORKERS: Final = 64

@@ -45,7 +45,7 @@ def test_a_memory_from_save_to_delete_by_its_short_id(ana):
 def test_times_are_local_and_a_day_is_whole(ana):
     ana("save", "Flew to Oslo", "--at", "1 March 2025 8:30")
     [hit] = ana.json("recall", "Oslo", "--since", "2025-03-01", "--until", "2025/03/01")
-    assert ana.json("get", hit["id"])["at"] == "2025-03-01T08:30:00+09:00"
+    assert ana.json("show", hit["id"])["at"] == "2025-03-01T08:30:00+09:00"
     assert "2025-03-01" in ana("recall", "Oslo").stdout
     assert ana.recalled("Oslo", "--until=2025-02-28") == []
 

@@ -46,7 +46,9 @@ def test_a_topic_is_found_in_every_version_and_goes_whole(mem, other, clock, loc
         mem.forget([broke_up, other.memories().items[0].id])
     assert mem.forget([broke_up, edited, expired, reply]) == 4
     assert [each.id for each in mem.memories(state="all").items] == [soup]
-    assert not traces(location, "quillwort")
+    assert b"quillwort" not in exported(mem).read("memories.jsonl")
+    if "://" not in location:
+        assert not traces(location, "quillwort")
 
 
 def test_whatever_an_export_holds_can_be_listed(mem, clock):

@@ -117,12 +117,10 @@ class RemoteMemory(OwnerMemory):
         with ExitStack() as stack:
             try:
                 if isinstance(source, str | os.PathLike):
-                    archive: IO[bytes] = stack.enter_context(Path(source).expanduser().open("rb"))
-                else:  # its size must be known
-                    shutil.copyfileobj(
-                        source, archive := stack.enter_context(tempfile.TemporaryFile())
-                    )
-                    archive.seek(0)
+                    source = stack.enter_context(Path(source).expanduser().open("rb"))
+                # A copy, since its size must be known and it may be a pipe.
+                shutil.copyfileobj(source, archive := stack.enter_context(tempfile.TemporaryFile()))
+                archive.seek(0)
             except OSError as error:
                 raise InvalidInputError(f"The archive was not read: {error.strerror}.") from None
             return _as(Restored, self._call("restore", archive))

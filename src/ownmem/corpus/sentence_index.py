@@ -64,7 +64,7 @@ class Sentences:
         while rows := tx.rows(_NEW, after=after):
             part = np.array([(*row[:_SLOT], -1, 0) for row in rows], np.int64).T
             own = [n for n, row in enumerate(rows) if row[_SLOT] is not None]
-            if own and buffer.nbytes < limits.OWNER_VECTOR_BYTES // 4:
+            if own and buffer.nbytes < limits.SENTENCE_VECTOR_BYTES:
                 vectors = tx.matrix([rows[n][_SLOT] for n in own])
                 buffer = with_room(buffer, slots, slots + len(own), vectors.shape[1])
                 buffer[slots : slots + len(own)] = vectors

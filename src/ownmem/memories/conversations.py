@@ -90,7 +90,8 @@ def around(scope: Scope, turn_id: str, before: int, after: int) -> list[Memory]:
             return reading.versions_of_items(
                 tx,
                 f"{sources.in_conversation(turn.session_id)} AND {reading.LIVE} "
-                f"AND (v.at, i.seq) {side} (:at, :seq) ORDER BY v.at {order}, i.seq {order} LIMIT :most",
+                f"AND (v.at, i.seq) {side} (:at, :seq) "
+                f"ORDER BY v.at {order}, i.seq {order} LIMIT :most",
                 session_id=turn.session_id,
                 now=scope.now(),
                 at=turn.at,
@@ -107,7 +108,8 @@ def sessions(scope: Scope, limit: int, after: str | None) -> SessionPage:
     """The last begun comes first, which a new turn cannot change between two pages."""
     with scope.read() as tx:
         rows = tx.rows(
-            "SELECT min(i.seq), i.session_id, count(*), sum(length(v.content)), min(v.at), max(v.at) "
+            "SELECT min(i.seq), i.session_id, count(*), sum(length(v.content)), "
+            "min(v.at), max(v.at) "
             "FROM items i CROSS JOIN versions v ON (v.owner_id = :owner AND v.item_id = i.id) "
             f"WHERE i.owner_id = :owner AND i.session_id IS NOT NULL AND {reading.LIVE} "
             "GROUP BY i.session_id HAVING min(i.seq) < :before ORDER BY 1 DESC LIMIT :limit",

@@ -54,9 +54,7 @@ def dismiss(scope: Scope, statement_id: str) -> None:
         )
         named = [seq for seq, wording in rows if _tag(source_id, wording) == tag]
         if model is None or not named:
-            raise NotFoundError(
-                f"No statement has the id {statement_id!r}. `profile()` lists them."
-            )
+            raise NotFoundError("No statement has that id. `profile()` lists them.")
         said = index.sentences
         same = set(np.flatnonzero(said.wording == said.wording[said.seq == named[0]][0]).tolist())
         allowed, succession = index.live(scope.now()), succession_of(tx, index, model)
