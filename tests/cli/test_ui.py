@@ -11,7 +11,7 @@ def test_it_opens_only_the_callers_own_memory(tmp_path):
         url = f"http://127.0.0.1:{ownmem.port}/"
         ana, ben = ownmem.as_user("ana"), ownmem.as_user("ben")
         assert ana.json("ui", "--no-open") == {"url": url}
-        assert "ownmem stop" in ben("ui", code=2).stderr
+        assert ben.json("ui", "--no-open")["url"].startswith(f"{url}#link=")
         assert not opened.exists()
 
         ben("stop")

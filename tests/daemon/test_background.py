@@ -256,7 +256,7 @@ def test_rescans_stand_in_when_the_system_refuses_to_watch(started, mem, docs, m
     def refuse(*_args, **_options):
         raise OSError(24, "Too many open files")
 
-    monkeypatch.setattr("ownmem.daemon.background.watcher.RustNotify", refuse)
+    monkeypatch.setattr("ownmem.daemon.background.watcher.watchfiles.watch", refuse)
     started(rescan=0.1)
     for text in ("One.", "Two."):
         write(docs / "a.md", text)
