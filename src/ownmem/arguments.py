@@ -9,7 +9,7 @@ Moment = datetime | str
 Kinds = str | Iterable[str] | None
 Where = Mapping[str, object] | None
 NewMemory = str | Mapping[str, Any]
-Message = Mapping[str, Any]
+Message = object  # a dict with a role and content, or an SDK's own message
 
 
 class Keep(Enum):

@@ -134,9 +134,9 @@ class Engine:
         self.close()
 
 
-def bind(engine: Engine, owner: Owner) -> OwnerMemory:
+def bind(engine: Engine, owner: Owner, client: str | None = None) -> OwnerMemory:
     """For ownmem's own surfaces, whose owner is already checked."""
-    return OwnerMemory(Scope(engine._parts, owner))
+    return OwnerMemory(Scope(engine._parts, owner, client=client))
 
 
 def parts_of(engine: Engine) -> EngineParts:

@@ -21,6 +21,7 @@ SENTENCES: Final = 64  # read of one turn or memory; the rest is still searched
 PROFILE_STATEMENTS: Final = 1_000
 BODY_BYTES: Final = 32 * _MB  # of a request to the daemon
 REPLY_BYTES: Final = 1 * _MB  # from a language model
+PROMPT_TOKENS: Final = 2_000  # of text in one prompt, by an estimate that runs high
 IMPORT_BYTES: Final = 256 * _MB  # of a mem0 file or a chat log
 KEEP_DAYS: Final = 100_000
 RECONCILE_INTERVAL_HOURS: Final = 24 * 366

@@ -62,10 +62,11 @@ class Methods:
         metadata: Mapping[str, object] | None = None,
         at: Moment | None = None,
         expires_at: Moment | None = None,
+        project: str | None = None,
     ) -> Saved:
         """Remember something. `at` is when it happened, by default now."""
         return features.saves.save(
-            self._scope, [features.saves.draft(content, kind, metadata, at, expires_at)]
+            self._scope, [features.saves.draft(content, kind, metadata, at, expires_at, project)]
         )[0]
 
     def save_many(self, memories: Iterable[NewMemory]) -> list[Saved]:
@@ -85,10 +86,11 @@ class Methods:
         limit: int = 50,
         after: str | None = None,
         state: Standing = "current",
+        project: str | None = None,
     ) -> Page:
         """Memories and turns, the last saved first. Pass `.next` as `after` for more."""
         return features.lookup.page(
-            self._scope, features.Filters.checked(kinds, where, session_id), limit, after, state
+            self._scope, features.Filters.checked(kinds, where, session_id, project=project), limit, after, state
         )
 
     def update(
@@ -135,7 +137,7 @@ class Methods:
     # Conversations
 
     def add_messages(
-        self, messages: Iterable[Message], *, session_id: str | None = None
+        self, messages: Iterable[Message], *, session_id: str | None = None, project: str | None = None
     ) -> list[str]:
         """Keep chat messages verbatim, and return an id for each that is not skipped.
 
@@ -143,7 +145,7 @@ class Methods:
         `metadata`.
         System, tool and empty messages are skipped. One sent before gives its earlier id.
         """
-        return features.conversations.add(self._scope, messages, session_id)
+        return features.conversations.add(self._scope, messages, session_id, project)
 
     def messages(self, session_id: str, *, limit: int | None = None) -> list[Memory]:
         """A conversation in order: all of it, or its last `limit` turns."""
@@ -176,12 +178,13 @@ class Methods:
         since: Moment | None = None,
         until: Moment | None = None,
         as_of: Moment | None = None,
+        project: str | None = None,
     ) -> list[Hit]:
         """The best matches by meaning and keywords, the best first.
 
         `since` and `until` filter when a thing happened. `as_of` shows what was believed then.
         """
-        filters = features.Filters.checked(kinds, where, session_id, since, until, as_of)
+        filters = features.Filters.checked(kinds, where, session_id, since, until, as_of, project)
         features.sync.at_first_use(self._scope)
         return features.search.recall(self._scope, query, filters, limit)
 
@@ -197,12 +200,13 @@ class Methods:
         since: Moment | None = None,
         until: Moment | None = None,
         as_of: Moment | None = None,
+        project: str | None = None,
     ) -> str:
         """The relevant hits as a block for a prompt, or "" if there are none.
 
         With `profile`, what should colour every answer comes first, and the query may be blank.
         """
-        filters = features.Filters.checked(kinds, where, session_id, since, until, as_of)
+        filters = features.Filters.checked(kinds, where, session_id, since, until, as_of, project)
         features.sync.at_first_use(self._scope)
         return features.brief.brief(self._scope, query, filters, max_tokens, with_profile=profile)
 
@@ -267,13 +271,13 @@ class Methods:
 
     # Documents
 
-    def add_document(self, path: str | os.PathLike[str]) -> Document:
+    def add_document(self, path: str | os.PathLike[str], *, exclude: Iterable[str] | None = None, project: str | None = None) -> Document:
         """Link a file or folder of this machine. Never pass a path that a remote user chose."""
-        return features.links.add(self._scope, path)
+        return features.links.add(self._scope, path, exclude, project)
 
-    def upload_document(self, data: bytes, *, name: str) -> Document:
+    def upload_document(self, data: bytes, *, name: str, project: str | None = None) -> Document:
         """Keep a copy of a file. The ending of `name` gives its format."""
-        return features.links.upload(self._scope, data, name)
+        return features.links.upload(self._scope, data, name, project)
 
     def list_documents(
         self, *, limit: int | None = None, after: str | None = None

@@ -58,6 +58,7 @@ class Scope:
     owner: Owner
     _is_pinned: bool = False
     _incarnation: str | None = None
+    client: str | None = None  # the program that is calling
 
     def now(self) -> int:
         return to_micros(self.parts.clock())

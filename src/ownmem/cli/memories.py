@@ -56,6 +56,7 @@ def save(
     }
     saved = person.memory().save(**body)
     output.warn(saved.warnings)
+    person.advise_on_language(body["content"])
     output.result(saved, as_json, _OUTCOMES[saved.outcome].format(id=output.short(saved.id)))
 
 

@@ -97,3 +97,7 @@ def _owner(name: str, value: str) -> Owner:
         raise InvalidOwnerError(
             f"{name} must be {rule}. For the default owner, leave it out altogether."
         ) from None
+
+
+def project_from(environment: Mapping[str, str]) -> str | None:
+    return environment.get("OWNMEM_PROJECT", "").strip() or None

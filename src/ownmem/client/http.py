@@ -21,6 +21,7 @@ from ownmem.owner import Owner
 PROGRESS_TYPE = "application/x-ndjson"
 # The daemon refuses a request that was meant for another home.
 HOME_HEADER = "X-Ownmem-Home"
+CLIENT_HEADER = "X-Ownmem-Client"
 EXPORTED_HEADER = "X-Ownmem-Exported"  # the counts of an archive's memories and files
 RESTORE_PATH = ROUTES["restore"].path
 _NO_ANSWER = (OSError, HTTPException, json.JSONDecodeError, UnicodeDecodeError)
@@ -79,6 +80,12 @@ class Client:
     def acting_for(self, owner: Owner | None) -> Self:
         other = copy.copy(self)
         other.owner = owner
+        return other
+
+    def named(self, program: str) -> Self:
+        """What it saves is marked with this name."""
+        other = copy.copy(self)
+        other._headers = self._headers | {CLIENT_HEADER: segment(program[:100])}
         return other
 
     def invoke(self, method: str, /, **arguments: object) -> Json:

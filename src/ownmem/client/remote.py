@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import IO, Any, Final, Self, TypeVar
 from uuid import UUID
 
+from ownmem.messages import plain_message
 from ownmem import checks, limits
 from ownmem.arguments import KEEP
 from ownmem.client.errors import DaemonError
@@ -29,7 +30,6 @@ from ownmem.records.transfer import Exported, Restored
 
 T = TypeVar("T")
 
-_MESSAGE_KEYS: Final = ("role", "content", "id", "name", "at", "metadata", "expires_at")
 
 
 def connect(url: str, *, key: str | None = None, timeout: float | None = None) -> "Server":
@@ -79,15 +79,17 @@ class RemoteMemory(OwnerMemory):
         owner = self._client.owner
         return owner.id if owner else UUID(self._client.call("GET", "/v1/whoami")["owner_id"])
 
-    def add_document(self, path: str | os.PathLike[str]) -> Document:
+    def add_document(self, path: str | os.PathLike[str], *, exclude: Iterable[str] | None = None, project: str | None = None) -> Document:
         given = os.fspath(path) if isinstance(path, os.PathLike) else path
         absolute = Path(checks.text(given, "path", limits.PATH_CHARS)).expanduser().absolute()
-        return _as(Document, self._client.invoke("add_document", path=str(absolute)))
+        patterns = [exclude] if isinstance(exclude, str) else _sendable("exclude", exclude)
+        body = {"path": str(absolute), "exclude": patterns, "project": project}
+        return _as(Document, self._call("add_document", body))
 
-    def upload_document(self, data: bytes, *, name: str) -> Document:
+    def upload_document(self, data: bytes, *, name: str, project: str | None = None) -> Document:
         if not isinstance(data, bytes | bytearray | memoryview):
             raise InvalidInputError("data must be bytes.")
-        query = {"name": checks.name(name, "name")}
+        query = {"name": checks.name(name, "name"), "project": project}
         return _as(Document, self._call("upload_document", bytes(data), query))
 
     def update_scratchpad(self, /, **fields: object) -> dict[str, Any]:
@@ -128,7 +130,7 @@ class RemoteMemory(OwnerMemory):
     def erase(self) -> Erased:
         return _as(Erased, self._call("erase"))
 
-    def _call(self, name: str, body: object = None, query: Mapping[str, str] | None = None) -> Json:
+    def _call(self, name: str, body: object = None, query: Mapping[str, object] | None = None) -> Json:
         return self._client.call(ROUTES[name].verb, ROUTES[name].path, body, query=query)
 
 
@@ -167,11 +169,10 @@ def _sendable(name: str, value: Any) -> object:  # noqa: ANN401
 
 
 def _item(name: str, position: int, item: object) -> object:
-    if not isinstance(item, Mapping):
-        return item
-    keys = [key for key in item if name == "memories" or key in _MESSAGE_KEYS]
     try:
-        return {key: _sendable(key, item[key]) for key in keys}
+        if name == "messages":
+            item = plain_message(item) or {"role": "tool"}  # skipped, but it keeps the positions
+        return {key: _sendable(key, item[key]) for key in item} if isinstance(item, Mapping) else item
     except InvalidInputError as error:
         raise InvalidInputError(f"{name}[{position}]: {error} Nothing was saved.") from None
 

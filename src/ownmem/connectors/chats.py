@@ -13,7 +13,7 @@ from ownmem.connectors import fields, sources
 from ownmem.connectors.fields import Fields
 from ownmem.connectors.run import Run
 from ownmem.connectors.timestamps import moment
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.errors import InvalidInputError
 from ownmem.memories import conversations
 from ownmem.owner import Owner

@@ -5,6 +5,7 @@ happened to it since, and keeps two of them from being folded into one.
 """
 
 import json
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
@@ -18,7 +19,7 @@ from ownmem.connectors.fields import Fields
 from ownmem.connectors.run import Outcome, Run
 from ownmem.connectors.timestamps import moment
 from ownmem.corpus import reading, tombstones
-from ownmem.corpus.digests import digest, labels
+from ownmem.digests import digest, labels
 from ownmem.corpus.reading import Version
 from ownmem.errors import InvalidInputError
 from ownmem.handle import OwnerMemory
@@ -29,7 +30,8 @@ from ownmem.scope import Scope
 
 _ID: Final = "mem0_id"
 _UPDATED: Final = "mem0_updated_at"
-_KEPT_KEYS: Final = ("categories", "agent_id", "app_id", "run_id", "actor_id", "role")
+_KEPT_KEYS: tuple[str, ...] = ("categories", "agent_id", "app_id", "run_id", "actor_id", "role")
+_KEPT_KEYS += ("session_id", "attributed_to")
 
 
 @dataclass(frozen=True, slots=True)
@@ -54,7 +56,8 @@ def import_dump(run: Run, file: Path) -> None:
         with run.record(where := f"record {number}"):
             owner = fields.owner_of(record := fields.record(entry))
             memory = _memory(run, where, record)
-            if memory.expires_at and memory.expires_at <= run.parts.clock():
+            is_over = memory.expires_at and memory.expires_at <= run.parts.clock()
+            if is_over or record.first("replaced_by"):
                 run.counts["ignored"] += 1
             else:
                 people.setdefault(owner, []).append(memory)
@@ -90,6 +93,8 @@ def _memory(run: Run, where: str, record: Fields) -> _Memory:
     if updated := moment(record.first("updated_at"), "updated_at", run.warn):
         metadata[_UPDATED] = updated.astimezone(UTC).isoformat()  # compared as text
     expiry = record.first("expiration_date") or metadata.get("expiration_date")
+    if isinstance(expiry, str) and re.fullmatch(r"\d{4}-\d\d-\d\d", expiry.strip()):
+        expiry = f"{expiry.strip()}T23:59:59.999999Z"  # mem0 keeps it through that day
     return _Memory(
         where,
         content,
@@ -140,7 +145,7 @@ def _histories(scope: Scope, memories: Sequence[_Memory]) -> dict[str, list[Vers
     with scope.read() as tx:
         seqs = tx.column(
             "SELECT version_seq FROM labels WHERE owner_id = :owner AND label IN :labels",
-            labels=[labels({_ID: memory.metadata[_ID]})[0] for memory in memories],
+            labels=[digest(_ID, memory.metadata[_ID]) for memory in memories],
         )
         versions = reading.by_seq(tx, seqs)
     found: dict[str, list[Version]] = {}

@@ -12,7 +12,7 @@ from typing import Final
 from ownmem import limits
 from ownmem.connectors import sources
 from ownmem.connectors.run import Outcome, Run
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.documents import catalog, formats, names, origins, revisions
 from ownmem.errors import InvalidInputError
 from ownmem.memories import scratchpad

@@ -3,9 +3,11 @@
 from dataclasses import dataclass
 from typing import Self
 
+from typing import Any
+from ownmem.corpus.where import check, matching
 from ownmem import checks
 from ownmem.arguments import Kinds, Moment, Where
-from ownmem.corpus.digests import labels
+from ownmem.digests import labels
 from ownmem.records import ALL_KINDS
 from ownmem.store.base import Transaction
 
@@ -13,11 +15,12 @@ from ownmem.store.base import Transaction
 @dataclass(frozen=True, slots=True)
 class Filters:
     kinds: list[str] | None
-    labels: list[str]
+    where: dict[str, Any]
     session_id: str | None
     since: int | None
     until: int | None
     as_of: int | None
+    project: str | None
 
     @classmethod
     def checked(
@@ -28,13 +31,16 @@ class Filters:
         since: Moment | None = None,
         until: Moment | None = None,
         as_of: Moment | None = None,
+        project: str | None = None,
     ) -> Self:
         if kinds is not None:
             given = [kinds] if isinstance(kinds, str) else checks.batch(kinds, "kinds")
             kinds = [checks.one_of(kind, "Each of kinds", ALL_KINDS) for kind in given]
+        check(conditions := checks.metadata(where, "where"))
         return cls(
             kinds=kinds,
-            labels=labels(checks.metadata(where, "where")),
+            where=conditions,
+            project=checks.optional_name(project, "project"),
             session_id=checks.optional_name(session_id, "session_id"),
             since=checks.moment(since, "since"),
             until=checks.moment(until, "until"),
@@ -42,7 +48,5 @@ class Filters:
         )
 
     def labelled(self, tx: Transaction) -> list[int]:
-        """The versions whose metadata has everything in `where`."""
-        having = "SELECT version_seq FROM labels WHERE owner_id = :owner AND label = :label"
-        sets = [set(tx.column(having, label=label)) for label in self.labels]
-        return list(set.intersection(*sets)) if sets else []
+        """The versions whose metadata meets `where`."""
+        return list(matching(tx, self.where)) if self.where else []

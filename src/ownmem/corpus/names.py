@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from ownmem.corpus.terms import UNSPACED, fold
+from ownmem.languages import UNSPACED
+from ownmem.languages import fold
 from ownmem.store.base import Row, Transaction
 
 # Scripts without spaces go by the character, so that a name is found inside a sentence.

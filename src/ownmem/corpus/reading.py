@@ -40,6 +40,8 @@ class Version(NamedTuple):
     offset: int
     valid_until: int | None
     is_due: bool
+    project: str | None
+    client: str | None
 
     @property
     def setting(self) -> str:
@@ -74,6 +76,8 @@ class Version(NamedTuple):
             superseded_at=from_optional_micros(self.retired_at),
             source_turns=source_turns,
             valid_until=from_optional_micros(self.valid_until),
+            project=self.project,
+            client=self.client,
         )
 
     def successor(self) -> Draft:
@@ -89,13 +93,14 @@ class Version(NamedTuple):
             number=self.number + 1,
             role=self.role,
             name=self.name,
+            project=self.project,
         )
 
 
 _SELECT: Final = f"""
 SELECT v.seq, v.number, v.content, v.kind, v.metadata, v.digest, v.at, v.expires_at,
        v.recorded_at, v.retired_at, i.id, i.seq, i.session_id, i.role, i.name,
-       v.at_offset, v.valid_until, {DUE}"""
+       v.at_offset, v.valid_until, {DUE}, i.project, i.client"""
 _FROM_VERSIONS: Final = f"""{_SELECT}
 FROM versions v CROSS JOIN items i ON (i.owner_id = :owner AND i.id = v.item_id)
 WHERE v.owner_id = :owner AND """
@@ -147,6 +152,12 @@ def origins(tx: Transaction, item_ids: list[str]) -> dict[str, tuple[str, ...]]:
     ):
         found[item_id] = (*found.get(item_id, ()), turn_id)
     return found
+
+
+def in_other_projects(tx: Transaction, project: str) -> list[int]:
+    """The `seq` of each item that has a project, and not this one."""
+    query = "SELECT seq FROM items WHERE owner_id = :owner AND project IS NOT NULL"
+    return tx.column(f"{query} AND project <> :project", project=project)
 
 
 def first_vectors(tx: Transaction, seqs: list[int]) -> dict[int, bytes]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from ownmem import checks
 from ownmem.corpus import copies, names, reading
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.corpus.reading import Version
 from ownmem.corpus.terms import terms
 from ownmem.errors import InvalidInputError

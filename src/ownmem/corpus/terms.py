@@ -6,25 +6,17 @@ from typing import Final, Literal
 
 import Stemmer
 
+from ownmem.languages import UNSPACED, fold
 from ownmem.locks import Lock
 
 _LONGEST_TERM: Final = 64
 
-# Thai, Lao, Myanmar, Khmer, kana, Han and Hangul: no spaces, or none before a particle.
-UNSPACED: Final = (
-    "\u0e01-\u0eff\u1000-\u109f\u1780-\u17d3\u3041-\u30fa\u30fc-\u30ff\u3400-\u9fff\uac00-\ud7af"
-    "\U00020000-\U0003ffff"
-)
 # `\w` leaves out the vowel signs of Indic scripts.
 _WORD: Final = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"
 _TOKEN: Final = re.compile(
     rf"(?P<unspaced>[{UNSPACED}]+)|{_WORD}(?:(?:[-_./@:]|__|::){_WORD})*(?:\+\+|#(?!\w))?"
 )
 _PART: Final = re.compile(_WORD)
-_ACCENTS: Final = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad]")
-_MARK: Final = r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f])"
-_LONG_RUN: Final = re.compile(f"({_MARK}{{30}}){_MARK}+")
-_STROKED: Final = str.maketrans("øłđħı’", "oldhi'")
 _CONTRACTION: Final = re.compile(r"\b\w{2,6}n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b")
 
 STOP_WORDS: Final = frozenset(
@@ -41,19 +33,6 @@ STOP_WORDS: Final = frozenset(
 
 _stemmer: Final = Stemmer.Stemmer("english", 0)
 _stemmer_lock: Final = Lock()
-
-
-def normalized(form: Literal["NFC", "NFKC", "NFKD"], text: str) -> str:
-    """Sorting a run of combining marks is quadratic, so one longer than any script needs is cut."""
-    return unicodedata.normalize(form, _LONG_RUN.sub(r"\1", text))
-
-
-def fold(text: str) -> str:
-    """Lower case, without accents or compatibility forms."""
-    if text.isascii():
-        return text.lower()
-    bare = _ACCENTS.sub("", normalized("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_STROKED)
 
 
 def terms(text: str) -> list[str]:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import Final
 
 from ownmem.corpus import reading
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
 from ownmem.store.base import Transaction

@@ -7,9 +7,11 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
+from ownmem.languages import grams, is_foreign
+from ownmem.providers.embedder import is_multilingual
 from ownmem.corpus import sentences, space, todo
 from ownmem.corpus.chunking import spans
-from ownmem.corpus.digests import digest, labels
+from ownmem.digests import digest, labels
 from ownmem.corpus.sentences import Sentence
 from ownmem.corpus.terms import terms
 from ownmem.corpus.traits import traits
@@ -34,6 +36,7 @@ class Chunk:
     terms: Counter[str]
     traits: int
     vector: Vectors
+    grams: Sequence[str] = ()
     sentences: list[Sentence] | None = None  # those that start in it, once they have been read
 
 
@@ -56,6 +59,8 @@ class Draft:
     name: str | None = None
     message_key: str | None = None
     mark: str | None = None  # see tombstones.py
+    project: str | None = None
+    client: str | None = None
     # Set by `embed`
     chunks: list[Chunk] = field(default_factory=list)
     fingerprint: str = ""
@@ -67,12 +72,12 @@ class Draft:
         """What an exact repeat shares. Turns and passages may repeat, so they have none."""
         if self.role is not None or self.kind == CONTEXT:
             return None
-        return digest(self.content, self.kind, self.metadata)
+        return digest(self.content, self.kind, self.metadata, *filter(None, [self.project]))
 
     @property
     def setting(self) -> str:
         """All that it says besides its wording."""
-        return digest(self.kind, self.metadata, self.expires_at)
+        return digest(self.kind, self.metadata, self.expires_at, self.project)
 
     @property
     def may_be_own(self) -> bool:
@@ -103,7 +108,9 @@ def embed(
         draft.chunks, draft.fingerprint = [], embedder.fingerprint
     for draft, start, stop, text in cuts:
         wording = traits(draft.content[start:stop])
-        draft.chunks.append(Chunk(start, stop, Counter(terms(text)), wording, vectors[text]))
+        chunk = Chunk(start, stop, Counter(terms(text)), wording, vectors[text])
+        chunk.grams = grams(draft.content[start:stop])
+        draft.chunks.append(chunk)
     # A restore brings its vectors so as to embed nothing. What is not read here waits in `todo`.
     if known is None and (model := models.at_hand(embedder.fingerprint)):
         own = [draft for draft in drafts if draft.may_be_own and draft.kind != CONTEXT]
@@ -122,6 +129,9 @@ def read_sentences(embedder: Embedder, model: Model, drafts: Sequence[Draft]) ->
     vectors.update(zip(missing, unit_vectors(embedder, missing), strict=True))
     for draft, cut in zip(drafts, cuts, strict=True):
         found = sentences.read(model, draft.content, draft.kind, cut, vectors)
+        if draft.role and is_foreign(draft.content) and not is_multilingual(embedder):
+            # What it makes of another language is noise, and no profile is better than that.
+            found = [each._replace(reading=each.reading._replace(lasting=0)) for each in found]
         for chunk in reversed(draft.chunks):
             chunk.sentences = [
                 each._replace(vector=None) if each.vector is chunk.vector else each
@@ -154,7 +164,7 @@ def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:
         [
             {"term": term, "chunk_seq": seq, "uses": min(uses, MOST_USES)}
             for seq, _, chunk in chunks
-            for term, uses in chunk.terms.items()
+            for term, uses in (dict.fromkeys(chunk.grams, 1) | chunk.terms).items()
         ],
     )
     sentences.store(tx, [(v, seq, each) for seq, v, c in chunks for each in c.sentences or ()])
@@ -192,6 +202,8 @@ def _item_row(draft: Draft) -> dict[str, object]:
         "name": draft.name,
         "message_key": draft.message_key,
         "mark": draft.mark,
+        "project": draft.project,
+        "client": draft.client,
     }
 
 

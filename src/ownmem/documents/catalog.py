@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple
 
 from ownmem.corpus import removing
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.corpus.writing import new_id
 from ownmem.records import Source
 from ownmem.records.documents import Problem
@@ -15,7 +15,8 @@ Area = Literal["note", "upload", "link"]
 Type = Literal["file", "folder", "upload"]
 
 _CONTEXTS: Final = """
-SELECT id, type, path, device, is_missing, problems, added_at, is_detached FROM contexts
+SELECT id, type, path, device, is_missing, problems, added_at, is_detached,
+    project, exclude, skipped FROM contexts
 WHERE owner_id = :owner"""
 _DOCUMENTS: Final = """
 SELECT address, context_id, path, stamp, digest, problem FROM documents
@@ -31,6 +32,13 @@ class ContextRow(NamedTuple):
     problems: str
     added_at: int
     is_detached: int = 0
+    project: str | None = None
+    exclude: str | None = None
+    skipped: str = "[]"
+
+    @property
+    def patterns(self) -> list[str] | None:
+        return None if self.exclude is None else list(json.loads(self.exclude))
 
     @property
     def area(self) -> Area:
@@ -92,6 +100,18 @@ def ensure_context(tx: Transaction, type_: Type, path: str, now: int) -> Context
 def add_context(tx: Transaction, row: ContextRow) -> None:
     keys = {"seq": tx.take_seqs()[0], "address": address(row.area, row.path)}
     tx.insert("contexts", [row._asdict() | keys])
+
+
+def set_options(tx: Transaction, row: ContextRow, exclude: list[str] | None, project: str | None) -> ContextRow:
+    """What is None is kept."""
+    row = row._replace(exclude=row.exclude if exclude is None else json.dumps(exclude), project=project or row.project)
+    tx.run(
+        "UPDATE contexts SET exclude = :exclude, project = :project WHERE owner_id = :owner AND id = :id",
+        exclude=row.exclude,
+        project=row.project,
+        id=row.id,
+    )
+    return row
 
 
 def update_context(tx: Transaction, row: ContextRow) -> None:

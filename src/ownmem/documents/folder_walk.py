@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
+from contextlib import suppress
+from ownmem.documents.ignores import Ignores
 from ownmem import limits
 from ownmem.documents import formats, names
 from ownmem.errors import InvalidInputError
@@ -14,6 +16,7 @@ from ownmem.records.documents import Problem
 
 BAD_NAME: Final = "Its name is not valid Unicode. Rename it."
 _SKIPPED: Final = ("node_modules",)
+_NAMED: Final = 10
 _LOCK_FILE: Final = "~$"  # Word keeps one beside each open document
 
 
@@ -28,10 +31,13 @@ class Walk:
     folders: list[Path] = field(default_factory=list)  # those that were listed, resolved
     unreadable: list[str] = field(default_factory=list)  # folders, whose files may well be there
     problems: list[Problem] = field(default_factory=list)
+    skipped: dict[str, list[str]] = field(default_factory=dict)  # paths, by the reason
 
 
-def walk(path: str, store_root: Path | None, apart: Collection[str] = ()) -> Walk:
+def walk(path: str, store_root: Path | None, apart: Collection[str] = (), exclude: list[str] | None = None) -> Walk:
     """List a link's files, leaving out the paths in `apart`.
+
+    Given a list to `exclude`, it leaves those patterns out too, and what a .gitignore names.
 
     Raises OSError if the path cannot be reached, and InvalidInputError if it is refused.
     """
@@ -46,7 +52,7 @@ def walk(path: str, store_root: Path | None, apart: Collection[str] = ()) -> Wal
     status = real.stat()
     found = Walk(real, stat.S_ISDIR(status.st_mode), str(status.st_dev))
     if found.is_folder:
-        _descend(found, path, root, apart)
+        _descend(found, path, root, apart, exclude)
     elif stat.S_ISREG(status.st_mode):
         found.files[path] = status
     else:
@@ -62,10 +68,10 @@ def unreadable(error: OSError) -> str:
     return f"It could not be read: {error.strerror}."
 
 
-def _descend(found: Walk, top: str, root: os.stat_result | None, apart: Collection[str]) -> None:
-    waiting = [(top, found.real)]
+def _descend(found: Walk, top: str, root: os.stat_result | None, apart: Collection[str], exclude: list[str] | None) -> None:
+    waiting = [(top, found.real, Ignores.above(found.real, exclude))]
     while waiting:
-        folder, real = waiting.pop()
+        folder, real, ignores = waiting.pop()
         try:
             entries = _entries(real)
         except OSError as error:
@@ -75,15 +81,18 @@ def _descend(found: Walk, top: str, root: os.stat_result | None, apart: Collecti
             found.problems.append(Problem(folder, unreadable(error)))
             continue
         found.folders.append(real)
+        ignores = ignores.within(real)
         for name, status in entries:
             path = str(Path(folder, name))
             is_folder = stat.S_ISDIR(status.st_mode)
             if path in apart or (is_folder and _is_store(real / name, root)):
                 continue
-            if names.printable(path) != path:
+            if reason := _why_skipped(name, status) or ignores.reason(real / name, is_folder=is_folder):
+                found.skipped.setdefault(reason, []).append(names.printable(path))
+            elif names.printable(path) != path:
                 found.problems.append(Problem(names.printable(path), BAD_NAME))
             elif is_folder:
-                waiting.append((path, real / name))
+                waiting.append((path, real / name, ignores))
             else:
                 found.files[path] = status
         if len(found.files) > limits.FOLDER_FILES:
@@ -93,19 +102,30 @@ def _descend(found: Walk, top: str, root: os.stat_result | None, apart: Collecti
 
 
 def _entries(folder: Path) -> list[tuple[str, os.stat_result]]:
-    """Visible subfolders and documents. No symbolic link is among them, so a walk cannot loop."""
     found = []
     with os.scandir(folder) as entries:
         for entry in entries:
-            if is_skipped(entry.name):
-                continue
-            is_document = entry.is_file(follow_symlinks=False) and formats.is_supported(entry.name)
-            if is_document or entry.is_dir(follow_symlinks=False):
-                try:
-                    found.append((entry.name, os.lstat(entry.path)))
-                except FileNotFoundError:
-                    continue
+            with suppress(FileNotFoundError):
+                found.append((entry.name, os.lstat(entry.path)))
     return sorted(found, key=lambda pair: pair[0])
+
+
+def _why_skipped(name: str, status: os.stat_result) -> str | None:
+    if is_skipped(name):
+        return "It is hidden, or holds a program's own files."
+    if stat.S_ISLNK(status.st_mode):  # so a walk cannot loop
+        return "It is a symbolic link. Link what it points to."
+    is_document = stat.S_ISREG(status.st_mode) and formats.is_supported(name)
+    return None if is_document or stat.S_ISDIR(status.st_mode) else "Its type is not supported."
+
+
+def summary(found: Walk) -> list[tuple[str, str]]:
+    """The first few paths that were skipped for each reason, and a count of the rest."""
+    lines = []
+    for reason, paths in found.skipped.items():
+        lines += [(path, reason) for path in paths[:_NAMED]]
+        lines += [(f"{len(paths) - _NAMED:,} more", reason)] * (len(paths) > _NAMED)
+    return lines
 
 
 def _is_store(folder: Path, root: os.stat_result | None) -> bool:

@@ -1,6 +1,8 @@
 """From a file's bytes to its passages. Parsers are imported when their format is first met."""
 
 import math
+import re
+from dataclasses import replace
 from collections.abc import Callable, Iterator
 from itertools import islice
 from typing import Final
@@ -12,6 +14,7 @@ from ownmem.errors import InvalidInputError
 
 # Older code pages are left out: a guess between them garbles short texts, even valid UTF-8.
 _ENCODINGS: Final = ["utf_8", "utf_16", "utf_32"]
+_INLINE_FILE: Final = re.compile(r"data:[\w/+.;=-]{0,100}base64,[A-Za-z0-9+/=]{64,}")
 
 
 def decode(data: bytes) -> str:
@@ -30,6 +33,7 @@ def _lines(data: bytes) -> str:
     text = decode(data)
     at_most(len(text), limits.DOCUMENT_CHARS, "characters of text")
     at_most(text.count("\n"), limits.DOCUMENT_LINES, "lines")
+    text = _INLINE_FILE.sub("data:", text)
     # Differences that nobody sees must not count as edits.
     return "\n".join(line.rstrip(" \t") for line in text.replace("\xa0", " ").split("\n"))
 
@@ -42,7 +46,10 @@ def _markdown(data: bytes) -> Iterator[Passage]:
     from ownmem.documents import markdown
 
     text = _lines(data)
-    return cut(text, markdown.headings(text), numbered=True)
+    metadata, at = markdown.properties(text)
+    for number, passage in enumerate(cut(text, markdown.headings(text), numbered=True)):
+        own = {name: value for name, value in metadata.items() if name == "tags" or not number}
+        yield replace(passage, metadata=own, at=at)
 
 
 def _html(data: bytes) -> Iterator[Passage]:
@@ -65,6 +72,7 @@ def _docx(data: bytes) -> Iterator[Passage]:
 _EXTRACTORS: Final[dict[str, Callable[[bytes], Iterator[Passage]]]] = {
     ".md": _markdown,
     ".markdown": _markdown,
+    ".mdx": _markdown,
     ".txt": _text,
     ".html": _html,
     ".htm": _html,

@@ -9,7 +9,8 @@ from ownmem import limits
 from ownmem.documents.outline import Heading, at_most, storable, too_deep
 
 _LEVELS: Final = {f"h{level}": level for level in range(1, 7)}
-_UNSEEN: Final = {"script", "style", "template", "svg", "iframe"}
+_UNSEEN: Final = {"script", "style", "template", "svg", "iframe", "nav"}
+_FURNITURE: Final = {"navigation", "banner", "contentinfo", "search", "menu", "menubar"}  # roles
 # Only tags that must be closed count towards depth: real pages leave <p> and <li> open.
 _CONTAINERS: Final = {"div", "section", "article", "blockquote", "table", "ul", "ol", "dl"}
 _BLOCKS: Final = {"p", "pre", "hr", "title", "header", "footer", "nav", "main", "aside", "form"}
@@ -43,11 +44,16 @@ class _Reader(HTMLParser):
         self._open: Counter[str] = Counter()
         self._heading: tuple[int, int, int] | None = None  # level, first part, start
         self._empty_cell = False
+        self._furniture: tuple[str, int] | None = None  # its tag, and how many of those are open
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         self._open[tag] += 1
         if tag in _CONTAINERS and sum(self._open[t] for t in _CONTAINERS) > limits.MARKUP_DEPTH:
             raise too_deep()
+        is_site_footer = tag == "footer" and not (self._open["article"] or self._open["blockquote"])
+        may_hold = tag in ("div", "header", "footer", "aside", "ul", "form", "section")
+        if not self._furniture and may_hold and (is_site_footer or dict(attrs).get("role") in _FURNITURE):
+            self._furniture = tag, self._open[tag]
         if self._unseen():
             return
         if tag in _LEVELS:
@@ -63,6 +69,8 @@ class _Reader(HTMLParser):
             self._widen(_GAPS.get(tag, ""))
 
     def handle_endtag(self, tag: str) -> None:
+        if self._furniture == (tag, self._open[tag]):
+            self._furniture = None
         self._open[tag] = max(self._open[tag] - 1, 0)
         if self._unseen():
             return
@@ -99,7 +107,7 @@ class _Reader(HTMLParser):
             self._heading = None
 
     def _unseen(self) -> bool:
-        return any(map(self._open.get, _UNSEEN))
+        return bool(self._furniture) or any(map(self._open.get, _UNSEEN))
 
     def _widen(self, gap: str) -> None:
         self._gap = max(self._gap, gap, key=_GAP_ORDER.index)

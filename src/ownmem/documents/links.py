@@ -3,6 +3,9 @@
 import os
 from typing import Final
 
+import json
+from collections.abc import Iterable
+from ownmem.records.documents import Problem
 from ownmem import checks, limits
 from ownmem.documents import catalog, folder_walk, names, origins, revisions, sync
 from ownmem.documents.catalog import ContextRow
@@ -15,13 +18,18 @@ from ownmem.times import from_micros
 _NOT_FOUND: Final = "No such linked file, folder or upload."
 
 
-def add(scope: Scope, given: object) -> Document:
+def add(scope: Scope, given: object, exclude: Iterable[str] | None, project: str | None) -> Document:
+    project = checks.optional_name(project, "project")
+    if exclude is not None:
+        listed = [exclude] if isinstance(exclude, str) else checks.batch(exclude, "exclude")
+        exclude = [checks.text(each, "Each of exclude", limits.PATH_CHARS) for each in listed]
     spelled = _spelled(given)
     path = checks.text(os.path.realpath(spelled), "path", limits.PATH_CHARS)
     with scope.read() as tx:
         link, apart = catalog.context_at(tx, "link", path), sync.other_links(tx, path)
+    patterns = exclude if exclude is not None else link.patterns if link else []
     try:
-        found = folder_walk.walk(path, scope.parts.store.root, apart)
+        found = folder_walk.walk(path, scope.parts.store.root, apart, patterns)
     except FileNotFoundError:
         raise InvalidInputError(f"{spelled}: There is no such file or folder.") from None
     except OSError as error:
@@ -29,14 +37,16 @@ def add(scope: Scope, given: object) -> Document:
     except InvalidInputError as error:
         raise InvalidInputError(f"{spelled}: {error}") from None
     if link is None and not found.is_folder:
-        return _add_file(scope, path, found)
+        return _add_file(scope, path, found, project)
 
     scope = scope.pinned(create=True)
     with scope.write() as tx:
         link = catalog.ensure_context(
             tx, "folder" if found.is_folder else "file", path, scope.now()
         )
-    sync.sync_context(scope, link.id)
+        is_moved = project not in (None, link.project)
+        catalog.set_options(tx, link, patterns, project)
+    sync.sync_context(scope, link.id, rebuild=is_moved)
     with scope.read() as tx:
         context = _described(tx, _require(tx, link.id))
     if context.type == "file" and context.problems:
@@ -44,7 +54,8 @@ def add(scope: Scope, given: object) -> Document:
     return context
 
 
-def upload(scope: Scope, data: object, given_name: object) -> Document:
+def upload(scope: Scope, data: object, given_name: object, project: str | None) -> Document:
+    project = checks.optional_name(project, "project")
     name = names.upload_name(given_name)
     if not isinstance(data, bytes | bytearray | memoryview):
         raise InvalidInputError(f"data must be bytes, not {type(data).__name__}.")
@@ -55,15 +66,17 @@ def upload(scope: Scope, data: object, given_name: object) -> Document:
     with scope.read() as tx:
         old, row = catalog.document(tx, address), catalog.context_at(tx, "upload", name)
         is_intact = old and not old.problem and old.stamp == origins.UPLOADS.stamp(tx, name)
-        if row and old and is_intact and old.digest == digest:
+        if row and old and is_intact and old.digest == digest and project in (None, row.project):
             return _described(tx, row)
 
-    revision = revisions.Revision(address, name, revisions.parsed(name, content))
+    project = project or (row.project if row else None)
+    revision = revisions.Revision(address, name, revisions.parsed(name, content), project)
     scope = scope.pinned(create=True)
     with revision.embedded(scope) as tx:
         row = catalog.ensure_context(tx, "upload", name, scope.now())
         row = row._replace(is_missing=0).having([])
         catalog.update_context(tx, row)
+        row = catalog.set_options(tx, row, None, project)
         document = catalog.Document(address, row.id, name, digest=digest)
         revision.keep(tx, document, names.upload_file(name), content, scope.now())
         return _described(tx, row)
@@ -89,7 +102,7 @@ def _spelled(given: object) -> str:
     return os.path.expanduser(checks.text(path, "path", limits.PATH_CHARS))
 
 
-def _add_file(scope: Scope, path: str, found: folder_walk.Walk) -> Document:
+def _add_file(scope: Scope, path: str, found: folder_walk.Walk, project: str | None) -> Document:
     """In one transaction, so that a file that is refused leaves neither a link nor a person."""
     origin = origins.Linked(path, found)
     try:
@@ -99,11 +112,12 @@ def _add_file(scope: Scope, path: str, found: folder_walk.Walk) -> Document:
     if data is None:
         raise InvalidInputError(f"{path}: It was replaced while it was being read. Add it again.")
     address = catalog.address("link", path)
-    revision = revisions.Revision(address, path, revisions.parsed(path, data))
+    revision = revisions.Revision(address, path, revisions.parsed(path, data), project)
     stamp = origin.stamps[path] if origin.is_settled(path) else ""
     scope = scope.pinned(create=True)
     with revision.embedded(scope) as tx:
         link = catalog.ensure_context(tx, "file", path, scope.now())
+        link = catalog.set_options(tx, link, None, project)
         catalog.put_document(
             tx, catalog.Document(address, link.id, path, stamp, revisions.content_digest(data))
         )
@@ -124,6 +138,8 @@ def _described(tx: Transaction, row: ContextRow) -> Document:
     state: State = "missing" if row.is_missing else "problems" if problems else "ok"
     return Document(
         id=row.id,
+        skipped=tuple(Problem(*each) for each in json.loads(row.skipped)),
+        project=row.project,
         type=row.type,
         path=row.path,
         state="detached" if row.is_detached else state,

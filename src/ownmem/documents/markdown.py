@@ -1,13 +1,15 @@
-"""Finding the headings of Markdown."""
+"""Finding the headings and properties of Markdown."""
 
 import re
+from contextlib import suppress
+from datetime import UTC, datetime
 from itertools import accumulate
 from typing import Final
 
 from markdown_it import MarkdownIt
 
 from ownmem import limits
-from ownmem.documents.outline import Heading, too_deep
+from ownmem.documents.outline import Heading, storable, too_deep
 
 _FRONT_MATTER: Final = re.compile(
     r"""\s*+(?:---|\+\+\+)[ \t]*\n
@@ -44,6 +46,36 @@ def headings(text: str) -> list[Heading]:
             title = _plain(inline, source[: 4 * limits.HEADING_CHARS])
             found.append(Heading(int(token.tag[1]), title, starts[first], starts[last]))
     return found
+
+
+def properties(text: str) -> tuple[dict[str, list[str]], str | None]:
+    """The tags and aliases in YAML front matter, and its date."""
+    front = _FRONT_MATTER.match(text)
+    if not front or len(front[0]) > limits.METADATA_BYTES // 4:
+        return {}, None
+    import yaml
+
+    try:
+        # Every value is read as text, and no tag builds an object.
+        given = next(yaml.load_all(front[0].strip(), yaml.BaseLoader))
+        given = {name.lower(): value for name, value in given.items()}
+    except (yaml.YAMLError, AttributeError):
+        return {}, None
+    tags = " ".join(_listed(given.get("tags") or given.get("tag"))).replace(",", " ").split()
+    lists = {
+        "tags": list(dict.fromkeys(tag.lstrip("#") for tag in tags))[:100],
+        "aliases": _listed(given.get("aliases") or given.get("alias"))[:20],
+    }
+    at = None
+    with suppress(ValueError, TypeError):
+        day = datetime.fromisoformat(given.get("date") or given.get("created"))
+        at = day.replace(tzinfo=day.tzinfo or UTC).isoformat()
+    return {name: value for name, value in lists.items() if value}, at
+
+
+def _listed(value: object) -> list[str]:
+    given = value if isinstance(value, list) else [value]
+    return [storable(each.strip())[:100] for each in given if isinstance(each, str) and each.strip()]
 
 
 def _plain(inline: MarkdownIt, source: str) -> str:

@@ -7,7 +7,7 @@ from pathlib import PurePosixPath
 from typing import Final
 
 from ownmem import checks, limits
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.errors import InvalidInputError
 
 MAIN: Final = "MEMORY.md"

@@ -3,7 +3,8 @@
 import re
 import zlib
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any
 from itertools import pairwise
 from typing import Final
 
@@ -29,6 +30,9 @@ class Passage:
     headings: tuple[str, ...] = ()
     page: int | None = None
     lines: tuple[int, int] | None = None  # from 1, both ends included
+    # From front matter
+    metadata: dict[str, Any] = field(default_factory=dict, hash=False)
+    at: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,12 +7,16 @@ import time
 import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
 
+from contextlib import closing
+from typing import Any
+from ownmem.locks import Lock
 from ownmem import limits
 from ownmem.documents.outline import at_most, storable
 from ownmem.errors import InvalidInputError
 
 # Its warnings quote the document.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL + 1)
+_pdfium_lock = Lock()  # it is not thread-safe
 
 
 def pages(data: bytes) -> list[str]:
@@ -20,7 +24,7 @@ def pages(data: bytes) -> list[str]:
     caps = {f"{codec}_maximum_output_length": limits.UNPACKED_BYTES for codec in codecs}
     try:
         with pypdf.apply_configuration(None, jbig2dec_binary=None, **caps):
-            texts = _read(pypdf.PdfReader(io.BytesIO(data)))
+            texts = _read(pypdf.PdfReader(io.BytesIO(data)), data)
     except FileNotDecryptedError:
         raise InvalidInputError("The PDF is encrypted. Save a copy without a password.") from None
     except DependencyError:
@@ -39,11 +43,12 @@ def pages(data: bytes) -> list[str]:
     return texts
 
 
-def _read(reader: pypdf.PdfReader) -> list[str]:
+def _read(reader: pypdf.PdfReader, data: bytes) -> list[str]:
     at_most(len(reader.pages), limits.PDF_PAGES, "pages")
     deadline = time.thread_time() + limits.PDF_SECONDS
     unpacked = shown = 0
-    texts = []
+    texts: list[str] = []
+    unmapped = set[int]()  # pages with a font whose codes only a table of its script explains
 
     # A small file can draw one form over and over, so the work is checked while it is done.
     def check(*_: object) -> None:
@@ -54,9 +59,11 @@ def _read(reader: pypdf.PdfReader) -> list[str]:
                 "Split it into smaller files."
             )
 
-    def count(text: str, *_: object) -> None:
+    def count(text: str, _matrix: object, _text_matrix: object, font: Any, *_: object) -> None:  # noqa: ANN401
         nonlocal shown
         shown += len(text)
+        if font and font.get("/Subtype") == "/Type0" and "/ToUnicode" not in font:
+            unmapped.add(len(texts))
 
     kept = 0
     for page in reader.pages:
@@ -68,4 +75,29 @@ def _read(reader: pypdf.PdfReader) -> list[str]:
         texts.append(storable(page.extract_text(visitor_operand_after=check, visitor_text=count)))
         shown = kept = kept + len(texts[-1])  # a form's text is reported twice
         check()
-    return texts
+    for number, text in _by_pdfium(data, unmapped).items():
+        texts[number] = storable(text)
+    return [text + _filled_in(page) for text, page in zip(texts, reader.pages, strict=True)]
+
+
+def _by_pdfium(data: bytes, numbers: set[int]) -> dict[int, str]:
+    """It has those tables, but takes no limits: so it gets only what has passed them."""
+    if not numbers:
+        return {}
+    import pypdfium2
+
+    with _pdfium_lock, closing(pypdfium2.PdfDocument(data)) as document:
+        return {n: document[n].get_textpage().get_text_bounded() for n in numbers}
+
+
+def _filled_in(page: pypdf.PageObject) -> str:
+    lines = []
+    for annotation in page.annotations or ():
+        field = annotation.get_object()
+        if field and field.get("/Subtype") == "/Widget":
+            field = field if "/T" in field else field.get("/Parent", field).get_object()
+            value = field.get("/V")
+            if isinstance(value, str | list) and value not in ("", "/Off"):
+                said = ", ".join(map(str, value)) if isinstance(value, list) else value
+                lines.append(f"\n{field.get('/TU') or field.get('/T')}: {said.removeprefix('/')}")
+    return storable("".join(dict.fromkeys(lines)))

@@ -8,8 +8,9 @@ from contextlib import contextmanager, suppress
 from pathlib import PurePath
 from typing import Final
 
+from ownmem import checks
 from ownmem.corpus import redaction, removing, sentences, writing
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.documents import catalog, formats
 from ownmem.documents.outline import Passage
@@ -26,6 +27,10 @@ _PLACE: Final = ("ordinal", "headings", "page", "first_line", "last_line")
 
 def content_digest(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
+
+
+def passage_digest(name: str | None, text: str, metadata: object, project: str | None) -> str:
+    return digest(name, text, *filter(None, (metadata, project)))
 
 
 def masked_file(scope: Scope, name: str, data: bytes) -> bytes:
@@ -56,21 +61,31 @@ def caption(path: str, headings: tuple[str, ...]) -> str:
 class Revision:
     """What the document at an address should say from now on."""
 
-    def __init__(self, address: str, path: str, passages: list[Passage]) -> None:
+    def __init__(self, address: str, path: str, passages: list[Passage], project: str | None = None) -> None:
         self._address = address
         self._passages = passages
         self._drafts = [
-            Draft(each.text, CONTEXT, name=caption(path, each.headings)) for each in passages
+            Draft(
+                each.text,
+                CONTEXT,
+                each.metadata | ({"date": each.at} if each.at else {}),
+                checks.moment(each.at, "date"),
+                offset=checks.offset(each.at),
+                name=caption(path, each.headings),
+                project=project,
+            )
+            for each in passages
         ]
-        self._digests = [digest(draft.name, draft.content) for draft in self._drafts]
+        self._digests: list[str] = []
         self._kept: dict[int, Row] = {}
         self._dropped: list[str] = []
 
     @contextmanager
     def embedded(self, scope: Scope) -> Iterator[Transaction]:
         """Embed what is new, then open the write transaction in which to `store`."""
-        if scope.parts.redact_secrets and any(list(map(redaction.mask, self._drafts))):
-            self._digests = [digest(draft.name, draft.content) for draft in self._drafts]
+        for draft in self._drafts if scope.parts.redact_secrets else ():
+            redaction.mask(draft)
+        self._digests = [passage_digest(d.name, d.content, d.metadata, d.project) for d in self._drafts]
         with scope.read() as tx:
             wanted = self._compare(tx)
         while True:

@@ -82,7 +82,9 @@ class Mirror:
     def _revise(
         self, old: Document | None, new: Document, stamp: str, passages: list[Passage]
     ) -> bool:
-        revision = revisions.Revision(new.address, new.path, passages)
+        with self.scope.read() as tx:
+            link = catalog.context(tx, self.context_id) if self.context_id else None
+        revision = revisions.Revision(new.address, new.path, passages, link.project if link else None)
         with revision.embedded(self.scope) as tx:
             stored, stamp_now = catalog.document(tx, new.address), self.origin.stamp(tx, new.path)
             is_overtaken = stamp_now is None or (stamp_now != stamp and stored != old)

@@ -4,7 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import Any, Final
 
-from ownmem.corpus.terms import normalized
+from dataclasses import replace
+from ownmem import limits
+from ownmem.corpus.chunking import spans
+from ownmem.languages import normalized
 from ownmem.graph.extractor import NAME_CHARS, SELF, TYPES, Extraction, Link, Name, Text, gather
 from ownmem.graph.spellings import key
 from ownmem.providers.llm import LLM, BadReplyError, ask, objects, position
@@ -30,8 +33,14 @@ class LLMExtractor:
         self._llm = llm
 
     def extract(self, texts: Sequence[Text]) -> list[Extraction]:
-        if not texts:
-            return []
+        if len(texts) != 1:
+            return self._ask(texts) if texts else []
+        whole = texts[0].content  # only a text that comes alone can be over the budget
+        parts = [replace(texts[0], content=whole[a:b]) for a, b in spans(whole, limits.PROMPT_TOKENS)]
+        found = [self._ask([part])[0] for part in parts]
+        return [gather((n for e in found for n in e.names), (k for e in found for k in e.links))]
+
+    def _ask(self, texts: Sequence[Text]) -> list[Extraction]:
         numbered = [
             {"id": number, "author": text.author, "text": text.content}
             for number, text in enumerate(texts, 1)

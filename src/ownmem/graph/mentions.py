@@ -2,6 +2,9 @@
 
 from typing import Final
 
+import json
+from ownmem.records import CONTEXT
+from ownmem.graph.extractor import Name, gather
 from ownmem.corpus import names, todo, writing
 from ownmem.corpus.names import Spelling, Spellings
 from ownmem.corpus.reading import LIVE, Version
@@ -30,11 +33,31 @@ def extract(scope: Scope, versions: list[Version]) -> int:
     sent = [v for v in versions if v.is_live(now) and v.seq not in refused]
     found = {} if model is None else _read(model, sent)
     found |= _read(RulesExtractor(), [version for version in versions if version.seq not in found])
+    aliased = {version.seq: named for version in versions if (named := _own_names(version))}
+    for seq, named in aliased.items():
+        found[seq] = gather([*found[seq].names, *(Name(n, UNTYPED) for n in named)], found[seq].links)
     with scope.write() as tx:
         waiting = todo.take(tx, "extract", [version.seq for version in versions])
         if waiting:
             _store(tx, {seq: found[seq] for seq in sorted(waiting)}, scope.now())
+        for seq in sorted(waiting.intersection(aliased)):
+            _merge(tx, aliased[seq], scope.now())
         return len(waiting)
+
+
+def _own_names(version: Version) -> list[str]:
+    """A Markdown file's name and the aliases in its front matter, if it has any."""
+    aliases = json.loads(version.metadata).get("aliases") if version.kind == CONTEXT else None
+    return [(version.name or "").partition(" > ")[0], *aliases] if aliases else []
+
+
+def _merge(tx: Transaction, named: list[str], now: int) -> None:
+    spellings = Spellings(tx)
+    seqs = {each.name: each.seq for each in spellings}
+    roots = dict.fromkeys(spellings.root(seqs[name]) for name in named if name in seqs)
+    found = [spellings.by_seq[root] for root in roots]
+    for other in found[1:]:
+        merges.fold(tx, found[0], other, merges.AUTOMATIC, now)
 
 
 def requeue(scope: Scope) -> None:

@@ -7,7 +7,8 @@ from typing import Final
 
 import numpy as np
 
-from ownmem.corpus.terms import fold, normalized
+from ownmem.languages import fold
+from ownmem.languages import normalized
 
 _MARKS: Final = str.maketrans("‐‑–—’‘ʼ“”", "----'''\"\"")
 _SEPARATORS: Final = re.compile(r"""[\s.,_'"-]+""")

@@ -12,7 +12,7 @@ from ownmem import limits
 from ownmem.beliefs import conflicts
 from ownmem.corpus import copies, journal, reading, removing, todo, writing
 from ownmem.corpus.copies import words_in
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.corpus.reading import Version
 from ownmem.documents import catalog, formats, names, origins, sync
 from ownmem.documents.revisions import content_digest

@@ -1,6 +1,8 @@
 """What a tool is: its arguments as fields, its description as a docstring, and `run`."""
 
+import json
 import re
+from contextlib import suppress
 from abc import abstractmethod
 from collections.abc import Mapping
 from typing import Annotated, Any, ClassVar, Self, get_type_hints
@@ -21,6 +23,11 @@ Id = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARS)]
 Content = Annotated[str, Field(max_length=limits.CONTENT_CHARS)]
 IF_VERSION = "The version that you read. If it has changed since, nothing is written."
 TIME = "ISO 8601 with a time zone, such as 2025-03-01T09:30:00Z"
+
+_NESTED = ("metadata", "where", "fields", "kinds", "ids", "messages")
+_DAY = re.compile(r"\d{4}-\d\d-\d\d")
+_TIMES = {"at": "12:00:00", "since": "00:00:00"}
+_TIMES |= dict.fromkeys(("until", "as_of", "expires_at"), "23:59:59.999999")
 
 READS = {"read_only_hint": True, "destructive_hint": False, "idempotent_hint": True}
 ADDS = {"read_only_hint": False, "destructive_hint": False, "idempotent_hint": False}
@@ -72,10 +79,23 @@ class Tool(BaseModel):
             )
         try:
             # Some models fill every argument that they do not need with null.
-            return cls(**{name: value for name, value in arguments.items() if value is not None})
+            return cls(**{n: cls._as_meant(n, v) for n, v in arguments.items() if v is not None})
         except ValidationError as error:
             problems = (f"{each['loc'][0]}: {each['msg']}." for each in error.errors()[:5])
             raise InvalidInputError(" ".join(problems)) from None
+
+    @classmethod
+    def _as_meant(cls, name: str, value: object) -> object:
+        """Models send JSON as text, a day for a time, and text cut through an emoji."""
+        if not isinstance(value, str):
+            return value
+        if name in _NESTED:
+            with suppress(ValueError, RecursionError):
+                return json.loads(value)
+            return [value] if name in ("kinds", "ids") else value
+        if name in _TIMES and _DAY.fullmatch(value):
+            return f"{value}T{_TIMES[name]}Z"
+        return value.encode("utf-16", "surrogatepass").decode("utf-16", "ignore") if name == "query" else value
 
 
 def refuse_owner_names(arguments: Mapping[str, Any]) -> None:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Mapping
 from typing import Final
 
+from ownmem.messages import plain_message
 from ownmem import checks, limits
 from ownmem.arguments import Message
 from ownmem.corpus import briefs, copies, reading, redaction, removing, sources, tombstones, writing
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
 from ownmem.memories import lookup
@@ -16,12 +17,13 @@ from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.times import from_micros
 
-_SKIPPED_ROLES: Final = frozenset({"system", "developer", "tool", "function"})
-_TEXT_PARTS: Final = ("text", "input_text", "output_text")
 
 
-def add(scope: Scope, messages: Iterable[Message], session_id: str | None) -> list[str]:
-    return keep(scope, _turns(messages, checks.optional_name(session_id, "session_id"), scope))
+def add(scope: Scope, messages: Iterable[Message], session_id: str | None, project: str | None) -> list[str]:
+    turns = _turns(messages, checks.optional_name(session_id, "session_id"), scope)
+    for turn in turns:
+        turn.project, turn.client = checks.optional_name(project, "project"), scope.client
+    return keep(scope, turns)
 
 
 def keep(scope: Scope, turns: list[Draft], *, check_deleted: bool = True) -> list[str]:
@@ -155,12 +157,9 @@ def _turns(messages: Iterable[Message], session_id: str | None, scope: Scope) ->
 
 
 def turn_of(message: object, session_id: str | None, *, redact: bool) -> Draft | None:
-    if not isinstance(message, Mapping):
-        raise InvalidInputError("a message must be a dict with a role and content.")
-    role = checks.name(message.get("role"), "role")
-    if role.lower() in _SKIPPED_ROLES:
+    if (message := plain_message(message)) is None:
         return None
-    text = _text(message.get("content"))
+    role, text = checks.name(message["role"], "role"), message["content"]
     if not text.strip() or not (said := briefs.without_briefs(checks.content(text))):
         return None
     turn = Draft(
@@ -184,19 +183,3 @@ def turn_of(message: object, session_id: str | None, *, redact: bool) -> Draft |
         turn.message_key = digest(session_id, turn.at, role, turn.name, text)
         turn.mark = tombstones.BY_SLOT
     return turn
-
-
-def _text(content: object) -> str:
-    """The words of a message, without its images and tool calls."""
-    if content is None or isinstance(content, str):
-        return content or ""
-    if not isinstance(content, list | tuple):
-        raise InvalidInputError("content must be text or a list of parts.")
-    texts = []
-    for part in checks.batch(content, "parts"):
-        if not isinstance(part, Mapping):
-            texts.append(checks.text(part, "each part", limits.CONTENT_CHARS, blank=True))
-        elif part.get("type", "text") in _TEXT_PARTS and "text" in part:
-            texts.append(checks.text(part["text"], "each part", limits.CONTENT_CHARS, blank=True))
-    checks.batch_size(texts)
-    return "\n".join(filter(None, texts))

@@ -4,6 +4,8 @@ from contextlib import suppress
 from datetime import tzinfo
 from typing import Final
 
+from ownmem import limits
+from ownmem.corpus.chunking import spans
 from ownmem import checks
 from ownmem.beliefs import comparison
 from ownmem.beliefs.comparison import BELIEF_KINDS
@@ -17,10 +19,9 @@ from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.times import from_micros
 
-_TURN_CHARS: Final = 8_000  # of a longer turn, the model sees the start
 _EARLIER_TURNS: Final = 20
 _EARLIER_TURN_CHARS: Final = 1_000
-_EARLIER_CHARS: Final = 8_000
+_EARLIER_CHARS: Final = 3_000
 _INSTRUCTIONS: Final = """\
 From these conversation turns, list what is worth remembering about the people in it: lasting
 facts, preferences and ways of doing things. Leave out small talk, questions, guesses, role-play,
@@ -39,7 +40,11 @@ def distil(scope: Scope, llm: LLM, versions: list[Version]) -> int:
     with scope.read() as tx:
         earlier = _earlier(tx, turns, scope.now()) if turns else []
         zone = settings.zone(tx.account)
-    facts = _ask(llm, scope.parts.instructions, earlier, turns, zone) if turns else []
+    prompts = [turns] if turns else []
+    if len(turns) == 1:  # only a turn that comes alone can be over the budget
+        whole = turns[0].content
+        prompts = [[turns[0]._replace(content=whole[a:b])] for a, b in spans(whole, limits.PROMPT_TOKENS)]
+    facts = [f for shown in prompts for f in _ask(llm, scope.parts.instructions, earlier, shown, zone)]
     drafts = [draft for draft, _ in facts]
     writing.embed(scope.parts.embedder, drafts)
     with scope.read() as tx:
@@ -125,7 +130,7 @@ def _ask(
     instructions = f"{_INSTRUCTIONS}\n{_HOSTS_OWN}\n{hosts_own}" if hosts_own else _INSTRUCTIONS
     shown = {
         "earlier": [_shown(turn, _EARLIER_TURN_CHARS, zone) for turn in earlier],
-        "turns": [{"id": n, **_shown(turn, _TURN_CHARS, zone)} for n, turn in enumerate(turns, 1)],
+        "turns": [{"id": n, **_shown(turn, len(turn.content), zone)} for n, turn in enumerate(turns, 1)],
     }
     facts = []
     for fact in objects(ask(llm, instructions, shown), "facts"):
@@ -137,5 +142,6 @@ def _ask(
         except (InvalidInputError, KeyError, ValueError):
             raise BadReplyError from None
         draft = Draft(content, kind, sources.metadata(cited), at=last.at, offset=last.offset)
+        draft.project, draft.client = last.project, last.client
         facts.append((draft, cited))
     return facts

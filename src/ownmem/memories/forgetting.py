@@ -6,6 +6,8 @@ from contextlib import suppress
 from itertools import dropwhile, pairwise
 from typing import Final
 
+from ownmem.languages import is_foreign
+from ownmem.providers.embedder import is_multilingual
 from ownmem import checks, limits
 from ownmem.corpus import names, reading, removing
 from ownmem.corpus.reading import Version
@@ -54,11 +56,12 @@ def _is_determiner(word: str) -> bool:
 def plan(scope: Scope, topic: str) -> ForgetPlan:
     if not names.words(checks.text(topic, "topic", limits.QUERY_CHARS)):
         raise InvalidInputError("topic must hold a word, such as a name.")
-    [vector] = unit_vectors(scope.parts.embedder, [scope.masked(topic)])
+    [vector] = unit_vectors(scope.parts.embedder, [scope.masked(topic)], as_queries=True)
     model = models.at_hand(scope.parts.embedder.fingerprint)
+    is_read = not is_foreign(topic) or is_multilingual(scope.parts.embedder)
     with scope.search() as (tx, index):
         wanted, bar = _Topic(tx, topic), model.cosine_at(_CLOSENESS) if model else _COSINE
-        near = set(index.version_seq[index.cosines(tx, vector) >= bar].tolist())
+        near = set(index.version_seq[index.cosines(tx, vector) * is_read >= bar].tolist())
         found, passages = _mentions(tx, wanted, near)
         paths = {source.path for source in catalog.sources(tx, passages).values()}
         fields = scratchpad.stored(tx) or {}

@@ -67,13 +67,15 @@ def ids_starting(scope: Scope, prefix: str) -> list[str]:
 def page(scope: Scope, filters: Filters, limit: int, after: str | None, state: str) -> Page:
     limit = checks.count(limit, "limit")
     conditions = [_STATES[checks.one_of(state, "state", tuple(_STATES))], "v.kind IN :kinds"]
-    if filters.labels:
+    if filters.where:
         conditions.append("v.seq IN :labelled")
     if filters.session_id is not None:
         conditions.append("i.session_id = :session_id")
+    if filters.project is not None:
+        conditions.append("coalesce(i.project, :project) = :project")
     if after is not None:
         conditions.append("i.seq < :before")
-    read = reading.versions if filters.labels else reading.versions_of_items
+    read = reading.versions if filters.where else reading.versions_of_items
     with scope.read() as tx:
         found = read(
             tx,
@@ -82,6 +84,7 @@ def page(scope: Scope, filters: Filters, limit: int, after: str | None, state: s
             kinds=[kind for kind in KINDS if filters.kinds is None or kind in filters.kinds],
             session_id=filters.session_id,
             before=None if after is None else position(after),
+            project=filters.project,
             limit=limit + 1,
             labelled=filters.labelled(tx),
         )

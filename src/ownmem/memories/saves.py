@@ -15,7 +15,7 @@ from ownmem.records import KINDS, OnConflict, Outcome, Saved
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 
-_FIELDS: Final = ("content", "kind", "metadata", "at", "expires_at")
+_FIELDS: Final = ("content", "kind", "metadata", "at", "expires_at", "project")
 _ECHO: Final = "This is a brief of what is already remembered, so nothing was saved."
 _OTHER_EXPIRY: Final = "The memory was already there with another expiry, which update() changes."
 _REPLACED: Final = "The memory was saved before with this `at`, and has been replaced since."
@@ -28,6 +28,7 @@ def draft(
     metadata: object = None,
     at: object = None,
     expires_at: object = None,
+    project: object = None,
 ) -> Draft:
     return Draft(
         content=briefs.without_briefs(text := checks.content(content)) or text,
@@ -36,6 +37,7 @@ def draft(
         at=checks.moment(at, "at"),
         offset=checks.offset(at),
         expires_at=checks.moment(expires_at, "expires_at"),
+        project=checks.optional_name(project, "project"),
     )
 
 
@@ -64,6 +66,7 @@ def save(scope: Scope, new: list[Draft]) -> list[Saved]:
     ]
     echoes = {}
     for each in new:
+        each.client = each.client or scope.client
         if not briefs.without_briefs(each.content):
             with scope.read() as tx:
                 if quoted_id := briefs.quoted_in(tx, each.content, scope.now()):

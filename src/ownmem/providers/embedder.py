@@ -1,16 +1,29 @@
 """What ownmem needs of an embedding model."""
 
+import logging
 from collections.abc import Sequence
-from typing import Protocol
+from typing import Final, Protocol
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ownmem.languages import ENGLISH_ONLY
 from ownmem.errors import OwnmemError, ProviderError
+
+# Three sayings in English, then in Spanish, Russian and Chinese.
+_PROBES: Final = (
+    ("The child drinks milk", "El niño bebe leche", "Ребёнок пьёт молоко", "孩子在喝牛奶"),
+    ("It will rain tomorrow", "Mañana va a llover", "Завтра будет дождь", "明天会下雨"),
+    ("I lost my keys", "Perdí mis llaves", "Я потерял ключи", "我把钥匙弄丢了"),
+)
+_reads_others: Final[dict[str, bool]] = {}
 
 
 class Embedder(Protocol):
-    """Turns texts into vectors. It is called from many threads."""
+    """Turns texts into vectors. It is called from many threads.
+
+    If queries are embedded differently from what is stored, it also has `embed_queries(texts)`.
+    """
 
     @property
     def fingerprint(self) -> str:
@@ -20,12 +33,13 @@ class Embedder(Protocol):
         """One vector for each text, which must not depend on the other texts."""
 
 
-def unit_vectors(embedder: Embedder, texts: Sequence[str]) -> NDArray[np.float32]:
+def unit_vectors(embedder: Embedder, texts: Sequence[str], *, as_queries: bool = False) -> NDArray[np.float32]:
     """Embed, check the answer, and scale each vector to length one."""
     if not texts:
         return np.empty((0, 0), np.float32)
     try:
-        vectors = np.asarray(embedder.embed(texts), np.float32, order="C")
+        embed = getattr(embedder, "embed_queries", embedder.embed) if as_queries else embedder.embed
+        vectors = np.asarray(embed(texts), np.float32, order="C")
     except OwnmemError:
         raise
     except Exception as error:
@@ -37,3 +51,16 @@ def unit_vectors(embedder: Embedder, texts: Sequence[str]) -> NDArray[np.float32
         raise ProviderError("The embedder returned a vector that is not finite.")
     unit: NDArray[np.float32] = vectors / np.maximum(lengths, np.float32(1e-12))[:, None]
     return unit
+
+
+def is_multilingual(embedder: Embedder) -> bool:
+    """Whether it matches translations. Asked once, when another language is first met."""
+    if (known := _reads_others.get(embedder.fingerprint)) is None:
+        texts = [text for same in _PROBES for text in same]
+        vectors = unit_vectors(embedder, texts).reshape(len(_PROBES), len(_PROBES[0]), -1)
+        nearest = np.einsum("ild,jd->ilj", vectors[:, 1:], vectors[:, 0]).argmax(axis=2)
+        known = bool((nearest == np.arange(len(_PROBES))[:, None]).all())
+        _reads_others[embedder.fingerprint] = known
+        if not known:
+            logging.getLogger("ownmem").warning("%s", ENGLISH_ONLY)
+    return known

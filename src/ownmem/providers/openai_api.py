@@ -7,6 +7,9 @@ from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final, TypeVar
 
+from urllib.parse import parse_qsl
+import base64
+from array import array
 from ownmem.errors import ProviderError
 from ownmem.locks import Lock
 from ownmem.providers.llm import BadReplyError, RefusedError
@@ -17,8 +20,15 @@ if TYPE_CHECKING:
 R = TypeVar("R")
 
 OPENAI_URL: Final = "https://api.openai.com/v1"
-_TEXTS_PER_REQUEST: Final = 128
+_TEXTS_PER_REQUEST: Final = 96  # Gemini takes 100, and Cohere 96
 _REFUSALS: Final = (400, 403, 413, 422, 451)  # of one prompt, as too long or by a filter
+
+_ADVICE: Final = {
+    **dict.fromkeys((401, 403), "Check the key."),
+    402: "Check the account's credit.",
+    404: "Check the URL and the model's name.",
+    429: "A rate limit was reached. Try again later.",
+}
 
 
 class _Loop:
@@ -65,20 +75,33 @@ class _Endpoint:
         """`timeout` bounds the whole of it, retries included."""
         if os.getpid() not in self._clients:
             self._clients[os.getpid()] = self._new_client()
-        return _LOOP.run(send(self._clients[os.getpid()]), self._timeout)
+        reply = _LOOP.run(send(self._clients[os.getpid()]), self._timeout)
+        if isinstance(error := getattr(reply, "error", None), dict):  # OpenRouter's, inside a 200
+            status = int(code) if (code := str(error.get("code"))).isdecimal() else 502
+            if status in _REFUSALS:
+                raise RefusedError(f"was a refusal, HTTP {status}")
+            raise self._failure(status)
+        return reply
 
     def _new_client(self) -> "AsyncOpenAI":
         from openai import AsyncOpenAI
 
         # Given no key, the SDK would send the environment's OpenAI key to whatever URL this is.
+        url, _, query = self._base_url.partition("?")  # such as Azure's api-version
         client = AsyncOpenAI(
-            base_url=self._base_url,
+            base_url=url,
+            default_query=dict(parse_qsl(query)),
             api_key=self._api_key or "no-key",
             timeout=self._timeout,
             max_retries=self._max_retries,
         )
-        client.organization = client.project = None  # likewise taken from the environment
+        client.organization = client.project = None  # these too are taken from the environment
+        client._custom_headers = {}
         return client
+
+    def _failure(self, status: int) -> ProviderError:
+        advice = _ADVICE.get(status, "Try again later." if status >= 500 else "It refused the request.")
+        return ProviderError(f"The endpoint of {self.model} answered HTTP {status}. {advice}")
 
     @contextmanager
     def _provider_errors(self) -> Iterator[None]:
@@ -88,10 +111,7 @@ class _Endpoint:
         try:
             yield
         except openai.APIStatusError as error:
-            raise ProviderError(
-                f"The endpoint of {self.model} answered HTTP {error.status_code}. "
-                "Check the key and the model's name, or try again later."
-            ) from None
+            raise self._failure(error.status_code) from None
         except (openai.APITimeoutError, TimeoutError):
             raise ProviderError(
                 f"The endpoint of {self.model} timed out after {self._timeout:g} s."
@@ -118,10 +138,15 @@ class OpenAIEmbedder(_Endpoint):
         return [v for n in starts for v in self._embed(list(texts[n : n + _TEXTS_PER_REQUEST]))]
 
     def _embed(self, texts: list[str]) -> list[list[float]]:
+        from openai.types import CreateEmbeddingResponse
+
         with self._provider_errors():
             reply = self._request(
-                lambda client: client.embeddings.create(
-                    model=self.model, input=texts, encoding_format="float"
+                # With no encoding_format: the SDK would add one, and providers differ on each.
+                lambda client: client.post(
+                    "/embeddings",
+                    body={"model": self.model, "input": texts},
+                    cast_to=CreateEmbeddingResponse,
                 )
             )
             # Some servers leave out an index of zero.
@@ -156,4 +181,7 @@ class OpenAILLM(_Endpoint):
                 raise RefusedError("had no message")
             if choice.message.refusal:
                 raise RefusedError("was a refusal")
-            return choice.message.content or ""
+            content: object = choice.message.content or ""
+            if isinstance(content, list):  # a reasoning model's parts
+                return "".join(part["text"] for part in content if part.get("type") == "text")
+            return str(content)

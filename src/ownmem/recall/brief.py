@@ -1,5 +1,6 @@
 """A block of text for a prompt: what goes in, and in which order it gets the room."""
 
+import math
 from collections.abc import Iterator
 from typing import Final
 
@@ -91,6 +92,8 @@ def _relevant(found: list[Found], query: Query, among: Candidates) -> list[Found
     ):
         return [each for each in found if _is_asked_for(each)]
     bar = among.model.cosine_at(_CLOSENESS) if among.model else _COSINE
+    if query.trust < 1:
+        bar = math.inf  # to an English embedder, all of another language is alike
     matching = {each.row for each in found if each.cosine >= bar or each.coverage >= _COVERAGE}
     if not matching:
         return []

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ownmem.corpus import reading
 from ownmem.corpus.filters import Filters
 from ownmem.corpus.index import NONE, Index, Mask
 from ownmem.recall import entities, keywords
@@ -53,7 +54,9 @@ def allowed_rows(tx: Transaction, index: Index, filters: Filters, now: int) -> M
         allowed &= index.at >= filters.since
     if filters.until is not None:
         allowed &= index.at <= filters.until
-    if filters.labels:
+    if filters.project is not None:
+        allowed &= ~np.isin(index.item_seq, reading.in_other_projects(tx, filters.project))
+    if filters.where:
         allowed &= np.isin(index.version_seq, filters.labelled(tx))
     return allowed
 
@@ -62,7 +65,7 @@ def candidates(
     tx: Transaction, index: Index, model: Model | None, query: Query, allowed: Mask
 ) -> Candidates:
     cosines, said = index.cosines(tx, query.vector), None
-    if model and len(sentences := index.sentences):
+    if model and query.trust == 1 and len(sentences := index.sentences):
         own = sentences.cosines(query.vector, cosines)
         said = Said(
             statements=statements_of(tx, index),
@@ -74,7 +77,7 @@ def candidates(
     return Candidates(
         allowed=allowed,
         cosines=cosines,
-        keywords=keywords.search(tx, index, query.terms, allowed),
+        keywords=keywords.search(tx, index, query.terms + query.grams, allowed),
         entities=entities.lift(tx, index, query.text, allowed),
         period=named_period(tx, index, query),
         model=model,

@@ -5,7 +5,7 @@ from typing import Final, NamedTuple
 
 from ownmem.corpus.index import Index
 from ownmem.corpus.reading import Version
-from ownmem.corpus.terms import fold
+from ownmem.languages import fold
 from ownmem.recall.candidates import Said
 from ownmem.recall.query import Query
 from ownmem.records import CONTEXT

@@ -93,6 +93,8 @@ def hits(
             excerpt=version.content[span.start : span.stop],
             valid_until=from_optional_micros(version.valid_until),
             version=version.number,
+            project=version.project,
+            client=version.client,
         )
         found.append(Found(hit, cosine, coverage, place.row, span))
     return found

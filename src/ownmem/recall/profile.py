@@ -7,7 +7,7 @@ import numpy as np
 
 from ownmem import checks, limits
 from ownmem.corpus import reading, sentences, settings
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.corpus.index import Index, Mask
 from ownmem.errors import NotFoundError
 from ownmem.recall import backlog

@@ -1,14 +1,22 @@
 """A query, read and embedded once."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Final, Self
 
+from ownmem.languages import grams, is_foreign, is_latin
+from ownmem.providers.embedder import is_multilingual
+from ownmem.recall import calendar_words
 from ownmem import checks, limits
-from ownmem.corpus.terms import fold, terms
+from ownmem.languages import fold
+from ownmem.corpus.terms import terms
 from ownmem.providers.embedder import unit_vectors
 from ownmem.recall.intent import Intent, intent
 from ownmem.scope import Scope
 from ownmem.store.base import Vectors
+
+# What an English embedder still tells of a query in another language
+_TRUST_IF_LATIN: Final = 0.35
+_TRUST_OTHERWISE: Final = 0.1
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +27,8 @@ class Query:
     vector: Vectors
     now: int
     intent: Intent
+    grams: list[str]  # only in another language than English
+    trust: float  # in its vector, from 0 to 1
 
     @classmethod
     def embedded(cls, scope: Scope, text: str) -> Self | None:
@@ -26,6 +36,12 @@ class Query:
         text = checks.text(text, "query", limits.QUERY_CHARS, blank=True)
         if not (text := scope.masked(text)).strip():
             return None
-        [vector] = unit_vectors(scope.parts.embedder, [text])
+        embedder, trust = scope.parts.embedder, 1.0
+        [vector] = unit_vectors(embedder, [text], as_queries=True)
         folded, distinct = fold(text), list(dict.fromkeys(terms(text)))
-        return cls(text, folded, distinct, vector, scope.now(), intent(folded, distinct))
+        if is_foreign(text):
+            folded = calendar_words.in_english(folded)
+            if not is_multilingual(embedder):
+                trust = _TRUST_IF_LATIN if is_latin(text) else _TRUST_OTHERWISE
+        asks = intent(folded, distinct if folded == fold(text) else terms(folded))
+        return cls(text, folded, distinct, vector, scope.now(), asks, grams(text), trust)

@@ -42,11 +42,11 @@ def signals(
     average, spread = _spread(cosines, allowed)
     scale = 1 / max(float(keywords.scores.max()), _FULL_COVERAGE * keywords.weight, 1e-9)
     own_keywords = keywords.scores * scale
-    above = np.maximum(cosines - average, 0) * (_MEANING_IN_MATCH / spread)
+    above = np.maximum(cosines - average, 0) * (query.trust * _MEANING_IN_MATCH / spread)
     match = (own_keywords + above) * allowed
     conversation = _best_in_conversation(threads, match)
     found = {
-        "meaning": cosines * (weights.meaning / spread),
+        "meaning": cosines * (query.trust * weights.meaning / spread),
         "keywords": weights.keywords * own_keywords,
         "nearby": weights.nearby * scale * _nearby_keywords(threads, keywords),
         "reply": threads.previous_share * match.take(threads.previous),

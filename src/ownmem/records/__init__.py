@@ -49,6 +49,8 @@ class Memory:
     superseded_at: datetime | None
     source_turns: tuple[str, ...] = ()  # the turns that a fact was distilled from
     valid_until: datetime | None = None  # the `at` of the later memory that replaced it
+    project: str | None = None
+    client: str | None = None  # the program that saved it, through a daemon
 
 
 @dataclass(frozen=True, slots=True)
@@ -97,6 +99,8 @@ class Hit:
     excerpt: str = ""  # the span of `content` that matters to the query
     valid_until: datetime | None = None  # the `at` of what replaced it
     version: int = 1
+    project: str | None = None
+    client: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

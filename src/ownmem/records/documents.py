@@ -35,6 +35,8 @@ class Document:
     passages: int
     problems: tuple[Problem, ...]
     added_at: datetime
+    skipped: tuple[Problem, ...] = ()  # what a folder link leaves out on purpose
+    project: str | None = None
 
 
 @dataclass(frozen=True, slots=True)

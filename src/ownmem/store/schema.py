@@ -12,6 +12,7 @@ from typing import Final
 
 from ownmem.errors import StoreError
 from ownmem.store.base import Sql
+from ownmem.store.migrations import steps
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,8 @@ MIGRATIONS: Final = [
     ),
     Migration(
         engine=_scripts("002_service"),
-        person=_scripts("002_profile", "002_distilling", "002_copies", "002_forgetting"),
+        person=_scripts("002_profile", "002_distilling", "002_copies", "002_forgetting", "002_sources"),
+        step=steps.add_grams_and_list_labels,
     ),
 ]
 

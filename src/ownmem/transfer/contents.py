@@ -45,6 +45,8 @@ def gather(tx: Transaction) -> dict[str, Iterable[layout.Record]]:
                 path=each.path,
                 added_at=from_micros(each.added_at),
                 detached=bool(each.is_detached),
+                project=each.project,
+                exclude=each.patterns,
             )
             for each in catalog.contexts(tx)
         ],
@@ -110,7 +112,8 @@ def _items(
 ) -> Iterator[layout.Item]:
     every_seq, after = [seq for (seq,) in _all(tx, "versions", "seq")], 0
     while rows := tx.rows(
-        "SELECT seq, id, session_id, role, name, message_key, mark, absorbed_by FROM items "
+        "SELECT seq, id, session_id, role, name, message_key, mark, absorbed_by, project, client "
+        "FROM items "
         "WHERE owner_id = :owner AND seq > :after ORDER BY seq LIMIT :most",
         after=after,
         most=_ITEMS_AT_ONCE,
@@ -122,7 +125,7 @@ def _items(
         copied = _grouped(tx, "copied_items", "item_id, review, upto, is_confirmed", ids)
         columns = "item_id, document, ordinal, headings, page, first_line, last_line"
         places = _grouped(tx, "passages", columns, ids)
-        for _, item_id, session_id, role, name, message_key, mark, absorbed_by in rows:
+        for _, item_id, session_id, role, name, message_key, mark, absorbed_by, *source in rows:
             tags = (layout.Copied(review=r, upto=n, is_confirmed=c) for r, n, c in copied[item_id])
             yield layout.Item(
                 id=item_id,
@@ -132,6 +135,8 @@ def _items(
                 versions=versions[item_id],
                 message_key=message_key,
                 mark=mark,
+                project=source[0],
+                client=source[1],
                 absorbed_by=absorbed_by,
                 source_turns=[turn for (turn,) in origins[item_id]],
                 place=next((_place(documents, row) for row in places[item_id]), None),

@@ -137,6 +137,8 @@ class Item(Record):
     name: Annotated[str, _text(limits.NAME_CHARS, blank=True)] | None = None
     versions: Annotated[Many[Version], Field(min_length=1)]
     message_key: Hash | None = None
+    project: Name | None = None
+    client: Name | None = None
     mark: Hash | None = None
     absorbed_by: Id | None = None
     source_turns: Many[Id] = []
@@ -198,6 +200,8 @@ class Context(Record):
     path: FilePath
     added_at: Time
     detached: bool = False
+    project: Name | None = None
+    exclude: Many[FilePath] | None = None
 
     @model_validator(mode="after")
     def _is_named_well(self) -> Self:

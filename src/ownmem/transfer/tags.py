@@ -2,7 +2,7 @@
 
 from ownmem.corpus import copies
 from ownmem.corpus.copies import Trail
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.documents import catalog
 from ownmem.store.base import Transaction
 from ownmem.transfer.layout import Contents, Copied, Item

@@ -6,6 +6,8 @@ from contextlib import nullcontext
 from dataclasses import replace
 from typing import Final
 
+from ownmem import limits
+from ownmem.corpus.chunking import estimate_tokens
 from ownmem.beliefs import comparison
 from ownmem.beliefs.findings import apply, review
 from ownmem.corpus import reading, sentences, todo
@@ -25,7 +27,6 @@ Step = Callable[[Scope, list[Version]], int]
 
 _READ_AT_ONCE: Final = 200
 _PROMPT_TEXTS: Final = 20
-_PROMPT_CHARS: Final = 8_000
 
 
 def index(scope: Scope, *, rebuild: bool, progress: Progress | None) -> Indexed:
@@ -133,8 +134,8 @@ def _prompts(versions: list[Version], task: Task) -> Iterator[list[Version]]:
     for group in groups.values():
         batch: list[Version] = []
         for version in group:
-            size = sum(len(each.content) for each in (*batch, version))
-            if batch and (len(batch) == most or size > _PROMPT_CHARS):
+            size = sum(estimate_tokens(each.content) for each in (*batch, version))
+            if batch and (len(batch) == most or size > limits.PROMPT_TOKENS):
                 yield batch
                 batch = []
             batch.append(version)

@@ -54,6 +54,7 @@ def _save_statements(scope: Scope) -> None:
             to_micros(each.at),
             turn.offset,
             turn.expires_at,
+            project=turn.project,
         )
         for each in statements
         if (turn := turns.get(each.source_id))

@@ -31,6 +31,7 @@ class NewMemory(Body):
     metadata: dict[str, Any] | None = None
     at: Time | None = None
     expires_at: Time | None = None
+    project: str | None = None
 
 
 class Message(Body):
@@ -38,7 +39,8 @@ class Message(Body):
 
     model_config = ConfigDict(extra="ignore")
 
-    role: str
+    role: str | None = None
+    parts: list[dict[str, Any]] | None = None
     content: str | list[str | dict[str, Any]] | None = None
     id: str | int | None = None
     name: str | None = None

@@ -28,19 +28,21 @@ _DOWNLOAD: dict[int | str, dict[str, Any]] = {
 
 class Link(Body):
     path: str
+    exclude: list[str] | None = None
+    project: str | None = None
 
 
 @router.post("/documents")
 def add_document(mem: ChangingMem, body: Link) -> Document:
     if not Path(body.path).is_absolute():
         raise InvalidInputError("path must be absolute: the daemon has its own working folder.")
-    return mem.add_document(body.path)
+    return mem.add_document(body.path, exclude=body.exclude, project=body.project)
 
 
 @router.post("/documents/uploads", openapi_extra=RAW_BODY)
-async def upload_document(mem: ChangingMem, request: Request, name: str) -> Document:
+async def upload_document(mem: ChangingMem, request: Request, name: str, project: str | None = None) -> Document:
     _refuse_forms(request)
-    return await mem.aio.upload_document(await request.body(), name=name)
+    return await mem.aio.upload_document(await request.body(), name=name, project=project)
 
 
 @router.get("/export", response_class=StreamingResponse, responses=_DOWNLOAD)

@@ -17,6 +17,10 @@ from ownmem.store.base import CLOSED, Row
 
 Connection = psycopg.Connection[Row]
 
+# Parameters that hosts put in their URLs for Prisma and others, and that libpq refuses.
+_OTHER_CLIENTS = re.compile(
+    r"(?<=[?&])(?:pgbouncer|supa|connection_limit|pool_timeout|schema|workaround)=[^&]*&?"
+)
 _IDLE_SECONDS = 2  # an unused connection is given up in each such period, down to the last
 # Left to the system's defaults, a call to a host that has vanished hangs for many minutes.
 _DEAD_PEER = {"keepalives_idle": 10, "keepalives_interval": 2, "tcp_user_timeout": 20_000}
@@ -29,7 +33,7 @@ class Connections:
     """
 
     def __init__(self, url: str, size: int) -> None:
-        self._url = url
+        self._url = url = _OTHER_CLIENTS.sub("", url).rstrip("?&")
         self._size = size
         self._is_closed = False
         given = _parse(url)

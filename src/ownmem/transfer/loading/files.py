@@ -1,5 +1,6 @@
 """Notes, uploads, links and the scratchpad. A file that is in the way is never overwritten."""
 
+import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
@@ -132,7 +133,8 @@ class FilePlan:
         context_id = writing.new_id() if context.id in self._context_ids else context.id
         added_at = to_micros(context.added_at)
         row = ContextRow(context_id, context.type, path, "", 0, "[]", added_at, context.detached)
-        self._new_contexts[context.id] = row
+        exclude = None if context.exclude is None else json.dumps(context.exclude)
+        self._new_contexts[context.id] = row._replace(project=context.project, exclude=exclude)
         self.contexts["upload" if context.type == "upload" else "link", path] = digest
 
     def _plan_scratchpad(self, tx: Transaction, path: str) -> None:

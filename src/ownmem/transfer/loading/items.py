@@ -5,11 +5,12 @@ from bisect import bisect_left
 from collections import defaultdict
 from typing import Final, get_args
 
+from ownmem.documents.revisions import passage_digest
 from ownmem import checks
 from ownmem.beliefs.comparison import is_belief
 from ownmem.beliefs.conflicts import rivals
 from ownmem.corpus import reading, todo, writing
-from ownmem.corpus.digests import digest
+from ownmem.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.documents import catalog
 from ownmem.store.base import Transaction
@@ -40,6 +41,8 @@ def drafts(items: list[Item]) -> Drafts:
                 name=item.name,
                 message_key=item.message_key,
                 mark=item.mark,
+                project=item.project,
+                client=item.client,
             )
             for version in item.versions
         ]
@@ -165,7 +168,7 @@ def _passage(item: Item) -> dict[str, object] | None:
     return {
         "item_id": item.id,
         "document": catalog.address(place.area, place.path),
-        "digest": digest(item.name, item.versions[-1].content),
+        "digest": passage_digest(item.name, item.versions[-1].content, item.versions[-1].metadata, item.project),
         "ordinal": place.ordinal,
         "headings": json.dumps(place.headings, ensure_ascii=False),
         "page": place.page,

@@ -11,7 +11,10 @@ def digest(*values: object) -> str:
 
 
 def labels(metadata: Mapping[str, object]) -> list[str]:
-    return [digest(key, value) for key, value in metadata.items()]
+    """One for each key with its value, and with each item of a value that is a list."""
+    pairs = [*metadata.items()]
+    pairs += [(key, each) for key, value in pairs if isinstance(value, list) for each in value]
+    return list(dict.fromkeys(digest(key, value) for key, value in pairs))
 
 
 def _by_value(node: object) -> object:

@@ -1,0 +1,1 @@
+"""The schema's scripts, by the format that they belong to."""
