@@ -85,7 +85,9 @@ def offset(value: object) -> int:
 
 def time_zone(value: object) -> str:
     """The IANA name as the database spells it."""
-    if found := _zone_names().get(text(value, "time_zone", limits.NAME_CHARS, blank=True).strip().replace(" ", "_").lower()):
+    if found := _zone_names().get(
+        text(value, "time_zone", limits.NAME_CHARS, blank=True).strip().replace(" ", "_").lower()
+    ):
         return found
     raise InvalidInputError(
         "time_zone must be an IANA name, such as America/Sao_Paulo, Asia/Kolkata or UTC. "

@@ -24,7 +24,8 @@ _LETTERS: Final = re.compile(r"(?:[^\W\d_]|[\u0900-\u0963\u0966-\u0dff\u0e31-\u0
 _IDEOGRAPH: Final = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
 _ENGLISH: Final = frozenset(
     """the of and to is was were are be been with that this it for from by at on as have has had
-    what which who when where why how did does my you your i we they he she his her not can""".split()  # noqa: SIM905
+    what which who when where why how did does my you your i we they he she his her not
+    can""".split()  # noqa: SIM905
 )
 # Small words of languages in Latin letters, none of which is common in English.
 _OTHER: Final = frozenset(
@@ -52,7 +53,7 @@ def fold(text: str) -> str:
 
 
 def is_foreign(text: str) -> bool:
-    """Whether it seems not to be English. A few words with no telltale among them count as English."""
+    """Whether it seems not to be English. A few words with no telltale count as English."""
     words = _LETTERS.findall(text[:_SAMPLE].lower())
     english = sum(word in _ENGLISH for word in words)
     signs = sum(word in _OTHER or not word.isascii() for word in words)
@@ -64,7 +65,9 @@ def is_foreign(text: str) -> bool:
 
 def is_latin(text: str) -> bool:
     letters = [each for each in text[:_SAMPLE] if each.isalpha()]
-    return 2 * sum(each < "\u0250" or "\u1e00" <= each < "\u1f00" for each in letters) >= len(letters)
+    return 2 * sum(each < "\u0250" or "\u1e00" <= each < "\u1f00" for each in letters) >= len(
+        letters
+    )
 
 
 def grams(text: str) -> list[str]:

@@ -46,14 +46,19 @@ def plain_message(message: object) -> dict[str, Any] | None:
         times = (_get(each, "timestamp") for each in (message, *(parts or ())))
         found.setdefault("at", next(filter(None, times), None))
     role = "assistant" if role == "model" and content is None else role
-    return found | {"role": role, "content": _words(content or parts or _get(message, "refusal") or content)}
+    return found | {
+        "role": role,
+        "content": _words(content or parts or _get(message, "refusal") or content),
+    }
 
 
 def _words(content: object, depth: int = 0) -> str:
     if content is None or isinstance(content, str):
         return content or ""
     if not isinstance(content, list | tuple) or depth > 1 or len(content) > limits.BATCH_ITEMS:
-        raise InvalidInputError(f"content must be text or a list of {limits.BATCH_ITEMS:,} parts at most.")
+        raise InvalidInputError(
+            f"content must be text or a list of {limits.BATCH_ITEMS:,} parts at most."
+        )
     texts, size = [], 0
     for part in content:
         texts.append(part if isinstance(part, str) else _of_part(part, depth))
@@ -84,4 +89,6 @@ def _unknown(value: object, fault: str) -> InvalidInputError:
     shape = type(value).__name__
     if isinstance(value, Mapping):
         shape += f" with the keys {', '.join(ascii(key)[:30] for key in list(value)[:8])}"
-    return InvalidInputError(f"{fault}, so this {shape} is not known. Pass a dict with a role and content.")
+    return InvalidInputError(
+        f"{fault}, so this {shape} is not known. Pass a dict with a role and content."
+    )

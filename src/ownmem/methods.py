@@ -90,7 +90,11 @@ class Methods:
     ) -> Page:
         """Memories and turns, the last saved first. Pass `.next` as `after` for more."""
         return features.lookup.page(
-            self._scope, features.Filters.checked(kinds, where, session_id, project=project), limit, after, state
+            self._scope,
+            features.Filters.checked(kinds, where, session_id, project=project),
+            limit,
+            after,
+            state,
         )
 
     def update(
@@ -137,7 +141,11 @@ class Methods:
     # Conversations
 
     def add_messages(
-        self, messages: Iterable[Message], *, session_id: str | None = None, project: str | None = None
+        self,
+        messages: Iterable[Message],
+        *,
+        session_id: str | None = None,
+        project: str | None = None,
     ) -> list[str]:
         """Keep chat messages verbatim, and return an id for each that is not skipped.
 
@@ -271,7 +279,13 @@ class Methods:
 
     # Documents
 
-    def add_document(self, path: str | os.PathLike[str], *, exclude: Iterable[str] | None = None, project: str | None = None) -> Document:
+    def add_document(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        exclude: Iterable[str] | None = None,
+        project: str | None = None,
+    ) -> Document:
         """Link a file or folder of this machine. Never pass a path that a remote user chose."""
         return features.links.add(self._scope, path, exclude, project)
 

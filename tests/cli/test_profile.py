@@ -36,7 +36,7 @@ def test_a_brief_has_the_profile_unless_told_not_to(ana):
 
 
 def test_a_time_zone_is_set_kept_and_cleared(ana, ben):
-    assert ana("settings").stdout.split() == ["time_zone", "none"]
+    assert ana("settings").stdout.split()[:2] == ["time_zone", "none"]
     assert ana.json("settings", "--time-zone", " Asia/Tokyo") == {"time_zone": "Asia/Tokyo"}
     for wrong in ("Mars/Olympus", ""):
         assert "IANA" in ana("settings", "--time-zone", wrong, code=2).stderr

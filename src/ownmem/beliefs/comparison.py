@@ -148,6 +148,8 @@ def nearest_first(scored: Sequence[tuple[float, Belief]], own_id: str) -> list[B
 
 
 def judged(judge: Judge, new: Belief, candidates: Sequence[Belief]) -> Assessment:
+    # What holds in one project says nothing of another.
+    candidates = [c for c in candidates if len({c.project, new.project} - {None}) < 2]
     assessment = Assessment()
     verdicts = judge.compare(new.content, [c.content for c in candidates]) if candidates else []
     for other, verdict in zip(candidates, verdicts, strict=True):

@@ -40,6 +40,7 @@ def resolve(
             id=existing.id,
             number=existing.version + 1,
         )
+        merged.project = existing.project
         writing.embed(scope.parts.embedder, [merged])
         [assessment] = comparison.assess(scope, [merged])
     with scope.write() as tx:

@@ -24,7 +24,7 @@ AREAS = {
     "transfer": ("export", "restore", "move"),
     "imports": ("import",),
     "upkeep": ("index", "reembed", "reconcile"),
-    "service": ("keys", "people", "audit"),
+    "service": ("people", "audit", "keys"),
     "daemon": ("status", "serve", "stop", "mcp"),
 }
 

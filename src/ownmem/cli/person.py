@@ -1,14 +1,14 @@
 """The memory that the commands use."""
 
 import os
-
 from contextlib import suppress
+
 from ownmem.cli import output
-from ownmem.client.settings import load
-from ownmem.languages import ENGLISH_ONLY, is_foreign
 from ownmem.client import launcher
 from ownmem.client.remote import RemoteMemory
+from ownmem.client.settings import load
 from ownmem.handle import OwnerMemory
+from ownmem.languages import ENGLISH_ONLY, is_foreign
 
 
 def memory() -> OwnerMemory:

@@ -9,10 +9,9 @@ from contextlib import ExitStack
 from datetime import datetime
 from functools import cached_property, wraps
 from pathlib import Path
-from typing import IO, Any, Final, Self, TypeVar
+from typing import IO, Any, Self, TypeVar
 from uuid import UUID
 
-from ownmem.messages import plain_message
 from ownmem import checks, limits
 from ownmem.arguments import KEEP
 from ownmem.client.errors import DaemonError
@@ -22,6 +21,7 @@ from ownmem.client.wire import hints_of, typed
 from ownmem.disk import whole_file
 from ownmem.errors import InvalidInputError
 from ownmem.handle import OwnerMemory
+from ownmem.messages import plain_message
 from ownmem.methods import Methods
 from ownmem.owner import Owner, owner_of_user, parse_owner_id
 from ownmem.records import Erased, Indexed, Progress
@@ -29,7 +29,6 @@ from ownmem.records.documents import Document
 from ownmem.records.transfer import Exported, Restored
 
 T = TypeVar("T")
-
 
 
 def connect(url: str, *, key: str | None = None, timeout: float | None = None) -> "Server":
@@ -79,7 +78,13 @@ class RemoteMemory(OwnerMemory):
         owner = self._client.owner
         return owner.id if owner else UUID(self._client.call("GET", "/v1/whoami")["owner_id"])
 
-    def add_document(self, path: str | os.PathLike[str], *, exclude: Iterable[str] | None = None, project: str | None = None) -> Document:
+    def add_document(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        exclude: Iterable[str] | None = None,
+        project: str | None = None,
+    ) -> Document:
         given = os.fspath(path) if isinstance(path, os.PathLike) else path
         absolute = Path(checks.text(given, "path", limits.PATH_CHARS)).expanduser().absolute()
         patterns = [exclude] if isinstance(exclude, str) else _sendable("exclude", exclude)
@@ -130,7 +135,9 @@ class RemoteMemory(OwnerMemory):
     def erase(self) -> Erased:
         return _as(Erased, self._call("erase"))
 
-    def _call(self, name: str, body: object = None, query: Mapping[str, object] | None = None) -> Json:
+    def _call(
+        self, name: str, body: object = None, query: Mapping[str, object] | None = None
+    ) -> Json:
         return self._client.call(ROUTES[name].verb, ROUTES[name].path, body, query=query)
 
 
@@ -172,7 +179,9 @@ def _item(name: str, position: int, item: object) -> object:
     try:
         if name == "messages":
             item = plain_message(item) or {"role": "tool"}  # skipped, but it keeps the positions
-        return {key: _sendable(key, item[key]) for key in item} if isinstance(item, Mapping) else item
+        return (
+            {key: _sendable(key, item[key]) for key in item} if isinstance(item, Mapping) else item
+        )
     except InvalidInputError as error:
         raise InvalidInputError(f"{name}[{position}]: {error} Nothing was saved.") from None
 

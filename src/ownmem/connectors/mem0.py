@@ -19,8 +19,8 @@ from ownmem.connectors.fields import Fields
 from ownmem.connectors.run import Outcome, Run
 from ownmem.connectors.timestamps import moment
 from ownmem.corpus import reading, tombstones
-from ownmem.digests import digest, labels
 from ownmem.corpus.reading import Version
+from ownmem.digests import digest
 from ownmem.errors import InvalidInputError
 from ownmem.handle import OwnerMemory
 from ownmem.memories import saves

@@ -1,13 +1,11 @@
 """Which items a listing or a recall may return."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
-from typing import Any
-from ownmem.corpus.where import check, matching
 from ownmem import checks
 from ownmem.arguments import Kinds, Moment, Where
-from ownmem.digests import labels
+from ownmem.corpus.where import check, matching
 from ownmem.records import ALL_KINDS
 from ownmem.store.base import Transaction
 

@@ -4,8 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from ownmem.languages import UNSPACED
-from ownmem.languages import fold
+from ownmem.languages import UNSPACED, fold
 from ownmem.store.base import Row, Transaction
 
 # Scripts without spaces go by the character, so that a name is found inside a sentence.

@@ -7,9 +7,9 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from ownmem.corpus import todo
+from ownmem.corpus.traits import is_user
 from ownmem.digests import digest
 from ownmem.languages import fold
-from ownmem.corpus.traits import is_user
 from ownmem.records import CONTEXT
 from ownmem.sentences import frames, spans
 from ownmem.sentences.model import BORROWED, Model, Reading

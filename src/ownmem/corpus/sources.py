@@ -12,9 +12,9 @@ from typing import Any
 
 from ownmem import checks
 from ownmem.corpus import copies, names, reading
-from ownmem.digests import digest
 from ownmem.corpus.reading import Version
 from ownmem.corpus.terms import terms
+from ownmem.digests import digest
 from ownmem.errors import InvalidInputError
 from ownmem.store.base import Transaction
 

@@ -1,8 +1,7 @@
 """Text as keyword terms. Stored postings depend on this, so a change needs a migration."""
 
 import re
-import unicodedata
-from typing import Final, Literal
+from typing import Final
 
 import Stemmer
 

@@ -9,9 +9,9 @@ from collections.abc import Mapping, Sequence
 from typing import Final
 
 from ownmem.corpus import reading
-from ownmem.digests import digest
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
+from ownmem.digests import digest
 from ownmem.store.base import Transaction
 
 BY_SLOT: Final = "0"

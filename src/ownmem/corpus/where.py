@@ -9,14 +9,21 @@ from ownmem.digests import digest
 from ownmem.errors import InvalidInputError
 from ownmem.store.base import Transaction
 
-_COMPARISONS: Final = {"$gt": operator.gt, "$gte": operator.ge, "$lt": operator.lt, "$lte": operator.le}
+_COMPARISONS: Final = {
+    "$gt": operator.gt,
+    "$gte": operator.ge,
+    "$lt": operator.lt,
+    "$lte": operator.le,
+}
 _KNOWN: Final = ("$in", "$ne", *_COMPARISONS)
 
 
 def check(where: Mapping[str, Any]) -> None:
     for key, wanted in where.items():
         if key == "$or":
-            if not (wanted and isinstance(wanted, list) and all(isinstance(w, dict) for w in wanted)):
+            if not (
+                wanted and isinstance(wanted, list) and all(isinstance(w, dict) for w in wanted)
+            ):
                 raise InvalidInputError("$or takes a list of conditions, each an object.")
             for each in wanted:
                 check(each)
@@ -54,7 +61,9 @@ def _meeting(tx: Transaction, key: str, name: str, operand: Any) -> set[int]:  #
     if name == "$in":
         query = "SELECT version_seq FROM labels WHERE owner_id = :owner AND label IN :labels"
         return set(tx.column(query, labels=[digest(key, each) for each in operand]))
-    rows = tx.rows("SELECT seq, metadata FROM versions WHERE owner_id = :owner AND metadata <> '{}'")
+    rows = tx.rows(
+        "SELECT seq, metadata FROM versions WHERE owner_id = :owner AND metadata <> '{}'"
+    )
     values = ((seq, json.loads(metadata).get(key)) for seq, metadata in rows)
     return {
         seq

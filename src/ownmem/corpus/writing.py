@@ -7,15 +7,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from ownmem.languages import grams, is_foreign
-from ownmem.providers.embedder import is_multilingual
 from ownmem.corpus import sentences, space, todo
 from ownmem.corpus.chunking import spans
-from ownmem.digests import digest, labels
 from ownmem.corpus.sentences import Sentence
 from ownmem.corpus.terms import terms
 from ownmem.corpus.traits import traits
-from ownmem.providers.embedder import Embedder, unit_vectors
+from ownmem.digests import digest, labels
+from ownmem.languages import grams, is_foreign
+from ownmem.providers.embedder import Embedder, is_multilingual, unit_vectors
 from ownmem.records import CONTEXT
 from ownmem.sentences import models
 from ownmem.sentences.model import Model

@@ -2,14 +2,14 @@
 
 from collections.abc import AsyncIterator
 from typing import Annotated
+from urllib.parse import unquote
 
 from fastapi import Depends, Header, HTTPException, Request
 from fastapi.concurrency import run_in_threadpool
 
-from urllib.parse import unquote
 from ownmem import checks
-from ownmem.client.http import CLIENT_HEADER
 from ownmem.client import caller
+from ownmem.client.http import CLIENT_HEADER
 from ownmem.client.routes import ROUTES
 from ownmem.daemon import principals
 from ownmem.daemon.state import Daemon
@@ -47,7 +47,9 @@ async def bound_memory(
     # A page that names nobody can outlive its daemon, and the next may have another default owner.
     if any(id.lower() != str(owner.id) for id in request.headers.getlist(_EXPECTED.alias)):
         raise HTTPException(409, "This request would act for someone other than it expects.")
-    client = checks.optional_name(unquote(request.headers.get(CLIENT_HEADER, "")) or None, CLIENT_HEADER)
+    client = checks.optional_name(
+        unquote(request.headers.get(CLIENT_HEADER, "")) or None, CLIENT_HEADER
+    )
     return bind(daemon.engine, owner, client)
 
 

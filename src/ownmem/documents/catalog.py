@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from typing import Final, Literal, NamedTuple
 
 from ownmem.corpus import removing
-from ownmem.digests import digest
 from ownmem.corpus.writing import new_id
+from ownmem.digests import digest
 from ownmem.records import Source
 from ownmem.records.documents import Problem
 from ownmem.store.base import Transaction
@@ -102,11 +102,17 @@ def add_context(tx: Transaction, row: ContextRow) -> None:
     tx.insert("contexts", [row._asdict() | keys])
 
 
-def set_options(tx: Transaction, row: ContextRow, exclude: list[str] | None, project: str | None) -> ContextRow:
+def set_options(
+    tx: Transaction, row: ContextRow, exclude: list[str] | None, project: str | None
+) -> ContextRow:
     """What is None is kept."""
-    row = row._replace(exclude=row.exclude if exclude is None else json.dumps(exclude), project=project or row.project)
+    row = row._replace(
+        exclude=row.exclude if exclude is None else json.dumps(exclude),
+        project=project or row.project,
+    )
     tx.run(
-        "UPDATE contexts SET exclude = :exclude, project = :project WHERE owner_id = :owner AND id = :id",
+        "UPDATE contexts SET exclude = :exclude, project = :project "
+        "WHERE owner_id = :owner AND id = :id",
         exclude=row.exclude,
         project=row.project,
         id=row.id,
@@ -117,7 +123,7 @@ def set_options(tx: Transaction, row: ContextRow, exclude: list[str] | None, pro
 def update_context(tx: Transaction, row: ContextRow) -> None:
     tx.run(
         "UPDATE contexts SET type = :type, device = :device, is_missing = :is_missing, "
-        "problems = :problems WHERE owner_id = :owner AND id = :id",
+        "problems = :problems, skipped = :skipped WHERE owner_id = :owner AND id = :id",
         **row._asdict(),
     )
 

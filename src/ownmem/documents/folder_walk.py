@@ -3,14 +3,14 @@
 import os
 import stat
 from collections.abc import Collection
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Final
 
-from contextlib import suppress
-from ownmem.documents.ignores import Ignores
 from ownmem import limits
 from ownmem.documents import formats, names
+from ownmem.documents.ignores import Ignores
 from ownmem.errors import InvalidInputError
 from ownmem.records.documents import Problem
 
@@ -34,7 +34,12 @@ class Walk:
     skipped: dict[str, list[str]] = field(default_factory=dict)  # paths, by the reason
 
 
-def walk(path: str, store_root: Path | None, apart: Collection[str] = (), exclude: list[str] | None = None) -> Walk:
+def walk(
+    path: str,
+    store_root: Path | None,
+    apart: Collection[str] = (),
+    exclude: list[str] | None = None,
+) -> Walk:
     """List a link's files, leaving out the paths in `apart`.
 
     Given a list to `exclude`, it leaves those patterns out too, and what a .gitignore names.
@@ -68,7 +73,13 @@ def unreadable(error: OSError) -> str:
     return f"It could not be read: {error.strerror}."
 
 
-def _descend(found: Walk, top: str, root: os.stat_result | None, apart: Collection[str], exclude: list[str] | None) -> None:
+def _descend(
+    found: Walk,
+    top: str,
+    root: os.stat_result | None,
+    apart: Collection[str],
+    exclude: list[str] | None,
+) -> None:
     waiting = [(top, found.real, Ignores.above(found.real, exclude))]
     while waiting:
         folder, real, ignores = waiting.pop()
@@ -87,7 +98,9 @@ def _descend(found: Walk, top: str, root: os.stat_result | None, apart: Collecti
             is_folder = stat.S_ISDIR(status.st_mode)
             if path in apart or (is_folder and _is_store(real / name, root)):
                 continue
-            if reason := _why_skipped(name, status) or ignores.reason(real / name, is_folder=is_folder):
+            if reason := _why_skipped(name, status) or ignores.reason(
+                real / name, is_folder=is_folder
+            ):
                 found.skipped.setdefault(reason, []).append(names.printable(path))
             elif names.printable(path) != path:
                 found.problems.append(Problem(names.printable(path), BAD_NAME))

@@ -52,7 +52,11 @@ class _Reader(HTMLParser):
             raise too_deep()
         is_site_footer = tag == "footer" and not (self._open["article"] or self._open["blockquote"])
         may_hold = tag in ("div", "header", "footer", "aside", "ul", "form", "section")
-        if not self._furniture and may_hold and (is_site_footer or dict(attrs).get("role") in _FURNITURE):
+        if (
+            not self._furniture
+            and may_hold
+            and (is_site_footer or dict(attrs).get("role") in _FURNITURE)
+        ):
             self._furniture = tag, self._open[tag]
         if self._unseen():
             return

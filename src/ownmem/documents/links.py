@@ -1,16 +1,15 @@
 """Adding, listing and removing links and uploads."""
 
+import json
 import os
+from collections.abc import Iterable
 from typing import Final
 
-import json
-from collections.abc import Iterable
-from ownmem.records.documents import Problem
 from ownmem import checks, limits
 from ownmem.documents import catalog, folder_walk, names, origins, revisions, sync
 from ownmem.documents.catalog import ContextRow
 from ownmem.errors import InvalidInputError, NotFoundError
-from ownmem.records.documents import Document, State
+from ownmem.records.documents import Document, Problem, State
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.times import from_micros
@@ -18,7 +17,9 @@ from ownmem.times import from_micros
 _NOT_FOUND: Final = "No such linked file, folder or upload."
 
 
-def add(scope: Scope, given: object, exclude: Iterable[str] | None, project: str | None) -> Document:
+def add(
+    scope: Scope, given: object, exclude: Iterable[str] | None, project: str | None
+) -> Document:
     project = checks.optional_name(project, "project")
     if exclude is not None:
         listed = [exclude] if isinstance(exclude, str) else checks.batch(exclude, "exclude")

@@ -68,14 +68,16 @@ def properties(text: str) -> tuple[dict[str, list[str]], str | None]:
     }
     at = None
     with suppress(ValueError, TypeError):
-        day = datetime.fromisoformat(given.get("date") or given.get("created"))
+        day = datetime.fromisoformat(given.get("date") or given.get("created") or "")
         at = day.replace(tzinfo=day.tzinfo or UTC).isoformat()
     return {name: value for name, value in lists.items() if value}, at
 
 
 def _listed(value: object) -> list[str]:
     given = value if isinstance(value, list) else [value]
-    return [storable(each.strip())[:100] for each in given if isinstance(each, str) and each.strip()]
+    return [
+        storable(each.strip())[:100] for each in given if isinstance(each, str) and each.strip()
+    ]
 
 
 def _plain(inline: MarkdownIt, source: str) -> str:

@@ -4,9 +4,8 @@ import re
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 from itertools import pairwise
-from typing import Final
+from typing import Any, Final
 
 from ownmem import limits
 from ownmem.corpus.chunking import CHUNK_TOKENS, estimate_tokens

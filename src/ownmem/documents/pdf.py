@@ -3,16 +3,16 @@
 import io
 import logging
 import time
+from contextlib import closing
+from typing import Any
 
 import pypdf
 from pypdf.errors import DependencyError, FileNotDecryptedError, LimitReachedError
 
-from contextlib import closing
-from typing import Any
-from ownmem.locks import Lock
 from ownmem import limits
 from ownmem.documents.outline import at_most, storable
 from ownmem.errors import InvalidInputError
+from ownmem.locks import Lock
 
 # Its warnings quote the document.
 logging.getLogger("pypdf").setLevel(logging.CRITICAL + 1)

@@ -10,8 +10,8 @@ from typing import Final
 
 from ownmem import checks
 from ownmem.corpus import redaction, removing, sentences, writing
-from ownmem.digests import digest
 from ownmem.corpus.writing import Draft
+from ownmem.digests import digest
 from ownmem.documents import catalog, formats
 from ownmem.documents.outline import Passage
 from ownmem.errors import ErasedError, InvalidInputError
@@ -61,7 +61,9 @@ def caption(path: str, headings: tuple[str, ...]) -> str:
 class Revision:
     """What the document at an address should say from now on."""
 
-    def __init__(self, address: str, path: str, passages: list[Passage], project: str | None = None) -> None:
+    def __init__(
+        self, address: str, path: str, passages: list[Passage], project: str | None = None
+    ) -> None:
         self._address = address
         self._passages = passages
         self._drafts = [
@@ -85,7 +87,9 @@ class Revision:
         """Embed what is new, then open the write transaction in which to `store`."""
         for draft in self._drafts if scope.parts.redact_secrets else ():
             redaction.mask(draft)
-        self._digests = [passage_digest(d.name, d.content, d.metadata, d.project) for d in self._drafts]
+        self._digests = [
+            passage_digest(d.name, d.content, d.metadata, d.project) for d in self._drafts
+        ]
         with scope.read() as tx:
             wanted = self._compare(tx)
         while True:

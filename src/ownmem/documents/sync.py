@@ -1,5 +1,6 @@
 """Bringing the passages up to date with the files. Nothing here creates a person."""
 
+import json
 import logging
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -84,7 +85,9 @@ class Mirror:
     ) -> bool:
         with self.scope.read() as tx:
             link = catalog.context(tx, self.context_id) if self.context_id else None
-        revision = revisions.Revision(new.address, new.path, passages, link.project if link else None)
+        revision = revisions.Revision(
+            new.address, new.path, passages, link.project if link else None
+        )
         with revision.embedded(self.scope) as tx:
             stored, stamp_now = catalog.document(tx, new.address), self.origin.stamp(tx, new.path)
             is_overtaken = stamp_now is None or (stamp_now != stamp and stored != old)
@@ -215,7 +218,7 @@ def _sync_link(scope: Scope, link: ContextRow, rebuild: bool) -> tuple[Synced, C
     with scope.read() as tx:
         apart, had_files = other_links(tx, link.path), bool(catalog.documents(tx, link.id))
     try:
-        found = folder_walk.walk(link.path, scope.parts.store.root, apart)
+        found = folder_walk.walk(link.path, scope.parts.store.root, apart, link.patterns)
     except InvalidInputError as error:
         return Synced(), link.having([Problem(link.path, str(error))])
     except PermissionError as error:
@@ -228,6 +231,7 @@ def _sync_link(scope: Scope, link: ContextRow, rebuild: bool) -> tuple[Synced, C
     origin = origins.Linked(link.path, found)
     changed = Mirror(scope, origin, link.id, rebuild).match(origin.stamps, tuple(found.unreadable))
     seen = link._replace(type="folder" if found.is_folder else "file", device=found.device)
+    seen = seen._replace(skipped=json.dumps(folder_walk.summary(found)))
     return Synced(changed, folders=tuple(found.folders)), seen.having(found.problems)
 
 

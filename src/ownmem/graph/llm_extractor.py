@@ -2,14 +2,14 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any, Final
 
-from dataclasses import replace
 from ownmem import limits
 from ownmem.corpus.chunking import spans
-from ownmem.languages import normalized
 from ownmem.graph.extractor import NAME_CHARS, SELF, TYPES, Extraction, Link, Name, Text, gather
 from ownmem.graph.spellings import key
+from ownmem.languages import normalized
 from ownmem.providers.llm import LLM, BadReplyError, ask, objects, position
 
 _LINK_TYPE: Final = re.compile(r"[a-z][a-z0-9_]{1,39}")
@@ -36,7 +36,9 @@ class LLMExtractor:
         if len(texts) != 1:
             return self._ask(texts) if texts else []
         whole = texts[0].content  # only a text that comes alone can be over the budget
-        parts = [replace(texts[0], content=whole[a:b]) for a, b in spans(whole, limits.PROMPT_TOKENS)]
+        parts = [
+            replace(texts[0], content=whole[a:b]) for a, b in spans(whole, limits.PROMPT_TOKENS)
+        ]
         found = [self._ask([part])[0] for part in parts]
         return [gather((n for e in found for n in e.names), (k for e in found for k in e.links))]
 

@@ -1,18 +1,17 @@
 """Storing the entities and relations that versions name."""
 
+import json
 from typing import Final
 
-import json
-from ownmem.records import CONTEXT
-from ownmem.graph.extractor import Name, gather
 from ownmem.corpus import names, todo, writing
 from ownmem.corpus.names import Spelling, Spellings
 from ownmem.corpus.reading import LIVE, Version
 from ownmem.graph import doubts, merges
-from ownmem.graph.extractor import SELF, Extraction, Extractor, Text
+from ownmem.graph.extractor import SELF, Extraction, Extractor, Name, Text, gather
 from ownmem.graph.llm_extractor import LLMExtractor
 from ownmem.graph.spellings import alike, key, may_be_same
 from ownmem.graph.views import UNTYPED
+from ownmem.records import CONTEXT
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 
@@ -35,7 +34,9 @@ def extract(scope: Scope, versions: list[Version]) -> int:
     found |= _read(RulesExtractor(), [version for version in versions if version.seq not in found])
     aliased = {version.seq: named for version in versions if (named := _own_names(version))}
     for seq, named in aliased.items():
-        found[seq] = gather([*found[seq].names, *(Name(n, UNTYPED) for n in named)], found[seq].links)
+        found[seq] = gather(
+            [*found[seq].names, *(Name(n, UNTYPED) for n in named)], found[seq].links
+        )
     with scope.write() as tx:
         waiting = todo.take(tx, "extract", [version.seq for version in versions])
         if waiting:

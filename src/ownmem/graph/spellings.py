@@ -7,8 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from ownmem.languages import fold
-from ownmem.languages import normalized
+from ownmem.languages import fold, normalized
 
 _MARKS: Final = str.maketrans("‐‑–—’‘ʼ“”", "----'''\"\"")
 _SEPARATORS: Final = re.compile(r"""[\s.,_'"-]+""")

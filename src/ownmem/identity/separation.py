@@ -12,8 +12,8 @@ from ownmem import limits
 from ownmem.beliefs import conflicts
 from ownmem.corpus import copies, journal, reading, removing, todo, writing
 from ownmem.corpus.copies import words_in
-from ownmem.digests import digest
 from ownmem.corpus.reading import Version
+from ownmem.digests import digest
 from ownmem.documents import catalog, formats, names, origins, sync
 from ownmem.documents.revisions import content_digest
 from ownmem.errors import InvalidInputError, ProviderError, StoreError

@@ -2,9 +2,9 @@
 
 import json
 import re
-from contextlib import suppress
 from abc import abstractmethod
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import Annotated, Any, ClassVar, Self, get_type_hints
 
 import mcp.types
@@ -95,7 +95,11 @@ class Tool(BaseModel):
             return [value] if name in ("kinds", "ids") else value
         if name in _TIMES and _DAY.fullmatch(value):
             return f"{value}T{_TIMES[name]}Z"
-        return value.encode("utf-16", "surrogatepass").decode("utf-16", "ignore") if name == "query" else value
+        return (
+            value.encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
+            if name == "query"
+            else value
+        )
 
 
 def refuse_owner_names(arguments: Mapping[str, Any]) -> None:

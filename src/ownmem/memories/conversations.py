@@ -1,16 +1,15 @@
 """Conversation turns, kept verbatim as episodes."""
 
-from collections.abc import Iterable, Mapping
-from typing import Final
+from collections.abc import Iterable
 
-from ownmem.messages import plain_message
 from ownmem import checks, limits
 from ownmem.arguments import Message
 from ownmem.corpus import briefs, copies, reading, redaction, removing, sources, tombstones, writing
-from ownmem.digests import digest
 from ownmem.corpus.writing import Draft
+from ownmem.digests import digest
 from ownmem.errors import InvalidInputError
 from ownmem.memories import lookup
+from ownmem.messages import plain_message
 from ownmem.records import Memory
 from ownmem.records.forgetting import Session, SessionPage
 from ownmem.scope import Scope
@@ -18,8 +17,9 @@ from ownmem.store.base import Transaction
 from ownmem.times import from_micros
 
 
-
-def add(scope: Scope, messages: Iterable[Message], session_id: str | None, project: str | None) -> list[str]:
+def add(
+    scope: Scope, messages: Iterable[Message], session_id: str | None, project: str | None
+) -> list[str]:
     turns = _turns(messages, checks.optional_name(session_id, "session_id"), scope)
     for turn in turns:
         turn.project, turn.client = checks.optional_name(project, "project"), scope.client

@@ -4,12 +4,11 @@ from contextlib import suppress
 from datetime import tzinfo
 from typing import Final
 
-from ownmem import limits
-from ownmem.corpus.chunking import spans
-from ownmem import checks
+from ownmem import checks, limits
 from ownmem.beliefs import comparison
 from ownmem.beliefs.comparison import BELIEF_KINDS
 from ownmem.corpus import reading, settings, sources, todo, writing
+from ownmem.corpus.chunking import spans
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
@@ -43,8 +42,12 @@ def distil(scope: Scope, llm: LLM, versions: list[Version]) -> int:
     prompts = [turns] if turns else []
     if len(turns) == 1:  # only a turn that comes alone can be over the budget
         whole = turns[0].content
-        prompts = [[turns[0]._replace(content=whole[a:b])] for a, b in spans(whole, limits.PROMPT_TOKENS)]
-    facts = [f for shown in prompts for f in _ask(llm, scope.parts.instructions, earlier, shown, zone)]
+        prompts = [
+            [turns[0]._replace(content=whole[a:b])] for a, b in spans(whole, limits.PROMPT_TOKENS)
+        ]
+    facts = [
+        f for shown in prompts for f in _ask(llm, scope.parts.instructions, earlier, shown, zone)
+    ]
     drafts = [draft for draft, _ in facts]
     writing.embed(scope.parts.embedder, drafts)
     with scope.read() as tx:
@@ -130,7 +133,9 @@ def _ask(
     instructions = f"{_INSTRUCTIONS}\n{_HOSTS_OWN}\n{hosts_own}" if hosts_own else _INSTRUCTIONS
     shown = {
         "earlier": [_shown(turn, _EARLIER_TURN_CHARS, zone) for turn in earlier],
-        "turns": [{"id": n, **_shown(turn, len(turn.content), zone)} for n, turn in enumerate(turns, 1)],
+        "turns": [
+            {"id": n, **_shown(turn, len(turn.content), zone)} for n, turn in enumerate(turns, 1)
+        ],
     }
     facts = []
     for fact in objects(ask(llm, instructions, shown), "facts"):

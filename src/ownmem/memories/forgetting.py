@@ -6,16 +6,15 @@ from contextlib import suppress
 from itertools import dropwhile, pairwise
 from typing import Final
 
-from ownmem.languages import is_foreign
-from ownmem.providers.embedder import is_multilingual
 from ownmem import checks, limits
 from ownmem.corpus import names, reading, removing
 from ownmem.corpus.reading import Version
 from ownmem.corpus.terms import terms
 from ownmem.documents import catalog, notes
 from ownmem.errors import InvalidInputError, NotFoundError
+from ownmem.languages import is_foreign
 from ownmem.memories import scratchpad
-from ownmem.providers.embedder import unit_vectors
+from ownmem.providers.embedder import is_multilingual, unit_vectors
 from ownmem.records import CONTEXT
 from ownmem.records.forgetting import ForgetPlan, Mention
 from ownmem.scope import Scope

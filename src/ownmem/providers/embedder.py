@@ -7,8 +7,8 @@ from typing import Final, Protocol
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ownmem.languages import ENGLISH_ONLY
 from ownmem.errors import OwnmemError, ProviderError
+from ownmem.languages import ENGLISH_ONLY
 
 # Three sayings in English, then in Spanish, Russian and Chinese.
 _PROBES: Final = (
@@ -33,7 +33,9 @@ class Embedder(Protocol):
         """One vector for each text, which must not depend on the other texts."""
 
 
-def unit_vectors(embedder: Embedder, texts: Sequence[str], *, as_queries: bool = False) -> NDArray[np.float32]:
+def unit_vectors(
+    embedder: Embedder, texts: Sequence[str], *, as_queries: bool = False
+) -> NDArray[np.float32]:
     """Embed, check the answer, and scale each vector to length one."""
     if not texts:
         return np.empty((0, 0), np.float32)

@@ -4,19 +4,18 @@ import hashlib
 import os
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 from numpy.typing import NDArray
 
-from contextlib import suppress
-from typing import Any
-from ownmem.digests import digest
-from ownmem.providers.recipe import POOLINGS, Recipe
 from ownmem import forks
+from ownmem.digests import digest
 from ownmem.errors import ProviderError
 from ownmem.locks import Lock
+from ownmem.providers.recipe import POOLINGS, Recipe
 
 DEFAULT_MODEL: Final = "Xenova/all-MiniLM-L6-v2"
 _DEFAULT_REVISION: Final = "751bff37182d3f1213fa05d7196b954e230abad9"  # stores hold its vectors
@@ -104,10 +103,14 @@ class LocalEmbedder:
             recipe, external = Recipe(), []
         else:
             recipe = Recipe.read(self._optional)
-            external = [path for end in ("_data", ".data") if (path := self._optional(f"{name}{end}"))]
+            external = [
+                path for end in ("_data", ".data") if (path := self._optional(f"{name}{end}"))
+            ]
         names = ("query_prefix", "passage_prefix", "max_tokens")
         given = dict(zip(names, (*self._prefixes, self._max_tokens), strict=True))
-        changes: dict[str, Any] = {name: value for name, value in given.items() if value is not None}
+        changes: dict[str, Any] = {
+            name: value for name, value in given.items() if value is not None
+        }
         model = _Model([weights, *external], tokenizer, recipe._replace(**changes))
         if self._max_tokens not in (None, Recipe().max_tokens):
             model.fingerprint += f":{self._max_tokens}"
@@ -173,5 +176,7 @@ class _Model:
             "position_ids": np.arange(ids.shape[1], dtype=np.int64)[None],
         }
         states = self._session.run(None, {name: known[name] for name in self._inputs})[0]
-        pooled: NDArray[np.float32] = states[0] if states.ndim == 2 else POOLINGS[self.recipe.pooling](states[0])
+        pooled: NDArray[np.float32] = (
+            states[0] if states.ndim == 2 else POOLINGS[self.recipe.pooling](states[0])
+        )
         return pooled

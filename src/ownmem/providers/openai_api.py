@@ -6,10 +6,8 @@ import threading
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, Final, TypeVar
-
 from urllib.parse import parse_qsl
-import base64
-from array import array
+
 from ownmem.errors import ProviderError
 from ownmem.locks import Lock
 from ownmem.providers.llm import BadReplyError, RefusedError
@@ -100,7 +98,9 @@ class _Endpoint:
         return client
 
     def _failure(self, status: int) -> ProviderError:
-        advice = _ADVICE.get(status, "Try again later." if status >= 500 else "It refused the request.")
+        advice = _ADVICE.get(
+            status, "Try again later." if status >= 500 else "It refused the request."
+        )
         return ProviderError(f"The endpoint of {self.model} answered HTTP {status}. {advice}")
 
     @contextmanager

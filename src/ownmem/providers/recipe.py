@@ -25,7 +25,9 @@ class Recipe(NamedTuple):
             return json.loads(path.read_bytes()) if (path := find(name)) else {}
 
         modes = config("1_Pooling/config.json")
-        flags = (name.split("_")[2] for name in modes if name.startswith("pooling_mode_") and modes[name])
+        flags = (
+            name.split("_")[2] for name in modes if name.startswith("pooling_mode_") and modes[name]
+        )
         prompts = config("config_sentence_transformers.json").get("prompts") or {}
         longest = min(config("tokenizer_config.json").get("model_max_length") or 512, 512)
         recipe = cls(

@@ -8,12 +8,18 @@ from typing import Final
 from ownmem.languages import UNSPACED, fold
 
 _LANGUAGES: Final = "es pt fr de it nl ru uk tr ar hi id vi th zh ja ko"
-_MONTHS: Final = "january february march april may june july august september october november december"
+_MONTHS: Final = (
+    "january february march april may june july august september october november december"
+)
 _SAID_AS: Final = {
     "0 day ago": "today",
     "1 day ago": "yesterday",
     "2 day ago": "day before yesterday",
-    **{f"{n} {u} ago": f"{w} {u}" for n, w in enumerate(("this", "last")) for u in ("week", "month", "year")},
+    **{
+        f"{n} {u} ago": f"{w} {u}"
+        for n, w in enumerate(("this", "last"))
+        for u in ("week", "month", "year")
+    },
 }
 _OF: Final = re.compile(r"(?<=\d)\.? (?:de )?in (?=[a-z])|(?<=[a-z]) del? (?=\d{4})")
 _CJK_DATE: Final = re.compile(r"(\d{4})[年년] ?(\d\d?)[月월](?: ?(\d\d?)[日号일])?")
@@ -32,7 +38,7 @@ def in_english(folded: str) -> str:
 
 @cache
 def _tables() -> tuple[re.Pattern[str], dict[str, str], list[tuple[re.Pattern[str], str]]]:
-    words, counted = {}, []
+    words, counted = dict[str, str](), []
     for language in _LANGUAGES.split():
         info = import_module(f"dateparser.data.date_translation_data.{language}").info
         for month in _MONTHS.split():

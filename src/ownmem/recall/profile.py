@@ -7,8 +7,8 @@ import numpy as np
 
 from ownmem import checks, limits
 from ownmem.corpus import reading, sentences, settings
-from ownmem.digests import digest
 from ownmem.corpus.index import Index, Mask
+from ownmem.digests import digest
 from ownmem.errors import NotFoundError
 from ownmem.recall import backlog
 from ownmem.recall.statements import STATED, Statements, statements_of

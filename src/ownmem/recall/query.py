@@ -3,13 +3,11 @@
 from dataclasses import dataclass
 from typing import Final, Self
 
-from ownmem.languages import grams, is_foreign, is_latin
-from ownmem.providers.embedder import is_multilingual
-from ownmem.recall import calendar_words
 from ownmem import checks, limits
-from ownmem.languages import fold
 from ownmem.corpus.terms import terms
-from ownmem.providers.embedder import unit_vectors
+from ownmem.languages import fold, grams, is_foreign, is_latin
+from ownmem.providers.embedder import is_multilingual, unit_vectors
+from ownmem.recall import calendar_words
 from ownmem.recall.intent import Intent, intent
 from ownmem.scope import Scope
 from ownmem.store.base import Vectors

@@ -35,7 +35,9 @@ MIGRATIONS: Final = [
     ),
     Migration(
         engine=_scripts("002_service"),
-        person=_scripts("002_profile", "002_distilling", "002_copies", "002_forgetting", "002_sources"),
+        person=_scripts(
+            "002_profile", "002_distilling", "002_copies", "002_forgetting", "002_sources"
+        ),
         step=steps.add_grams_and_list_labels,
     ),
 ]

@@ -7,10 +7,10 @@ from dataclasses import replace
 from typing import Final
 
 from ownmem import limits
-from ownmem.corpus.chunking import estimate_tokens
 from ownmem.beliefs import comparison
 from ownmem.beliefs.findings import apply, review
 from ownmem.corpus import reading, sentences, todo
+from ownmem.corpus.chunking import estimate_tokens
 from ownmem.corpus.reading import Version
 from ownmem.corpus.todo import Task
 from ownmem.documents import sync

@@ -40,7 +40,9 @@ def add_document(mem: ChangingMem, body: Link) -> Document:
 
 
 @router.post("/documents/uploads", openapi_extra=RAW_BODY)
-async def upload_document(mem: ChangingMem, request: Request, name: str, project: str | None = None) -> Document:
+async def upload_document(
+    mem: ChangingMem, request: Request, name: str, project: str | None = None
+) -> Document:
     _refuse_forms(request)
     return await mem.aio.upload_document(await request.body(), name=name, project=project)
 

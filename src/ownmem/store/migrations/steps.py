@@ -16,13 +16,19 @@ def add_grams_and_list_labels(sql: Sql) -> None:
         for seq, content, metadata in _versions(sql, owner):
             given = json.loads(metadata)
             new = set(labels(given)).difference(digest(*pair) for pair in given.items())
-            _insert(sql, "labels (owner_id, version_seq, label)", ":whose, :seq", owner, seq, [*new])
+            _insert(
+                sql, "labels (owner_id, version_seq, label)", ":whose, :seq", owner, seq, [*new]
+            )
             for chunk, start, stop in sql.rows(
-                "SELECT seq, start, stop FROM chunks WHERE owner_id = :whose AND version_seq = :seq",
+                "SELECT seq, start, stop FROM chunks "
+                "WHERE owner_id = :whose AND version_seq = :seq",
                 whose=owner,
                 seq=seq,
             ):
-                table, terms = "postings (owner_id, chunk_seq, uses, term)", grams(content[start:stop])
+                table, terms = (
+                    "postings (owner_id, chunk_seq, uses, term)",
+                    grams(content[start:stop]),
+                )
                 _insert(sql, table, ":whose, :seq, 1", owner, chunk, terms)
 
 
@@ -34,7 +40,9 @@ def _versions(sql: Sql, owner: object) -> Iterator[Row]:
         after = rows[-1][0]
 
 
-def _insert(sql: Sql, table: str, fixed: str, owner: object, seq: int, values: Sequence[str]) -> None:
+def _insert(
+    sql: Sql, table: str, fixed: str, owner: object, seq: int, values: Sequence[str]
+) -> None:
     if named := {f"v{n}": value for n, value in enumerate(values)}:
         rows = ", ".join(f"({fixed}, :{name})" for name in named)
         sql.run(f"INSERT INTO {table} VALUES {rows}", whose=owner, seq=seq, **named)

@@ -5,14 +5,13 @@ from bisect import bisect_left
 from collections import defaultdict
 from typing import Final, get_args
 
-from ownmem.documents.revisions import passage_digest
 from ownmem import checks
 from ownmem.beliefs.comparison import is_belief
 from ownmem.beliefs.conflicts import rivals
 from ownmem.corpus import reading, todo, writing
-from ownmem.digests import digest
 from ownmem.corpus.writing import Draft
 from ownmem.documents import catalog
+from ownmem.documents.revisions import passage_digest
 from ownmem.store.base import Transaction
 from ownmem.times import to_micros
 from ownmem.transfer.layout import Conflict, Contents, Item, Task, Version
@@ -168,7 +167,9 @@ def _passage(item: Item) -> dict[str, object] | None:
     return {
         "item_id": item.id,
         "document": catalog.address(place.area, place.path),
-        "digest": passage_digest(item.name, item.versions[-1].content, item.versions[-1].metadata, item.project),
+        "digest": passage_digest(
+            item.name, item.versions[-1].content, item.versions[-1].metadata, item.project
+        ),
         "ordinal": place.ordinal,
         "headings": json.dumps(place.headings, ensure_ascii=False),
         "page": place.page,
