@@ -56,7 +56,7 @@ def is_foreign(text: str) -> bool:
     """Whether it seems not to be English. A few words with no telltale count as English."""
     words = _LETTERS.findall(text[:_SAMPLE].lower())
     english = sum(word in _ENGLISH for word in words)
-    signs = sum(word in _OTHER or not word.isascii() for word in words)
+    signs = sum((word in _OTHER) + (not word.isascii()) for word in words) + text.startswith("¿")
     if signs > english and (english == 0 or signs > 1):
         # A loanword or a name in a short English note is no sign.
         return signs * 4 > len(words) or signs > 1

@@ -40,7 +40,8 @@ def test_the_manual_names_every_command_in_the_help(nobody):
 def test_every_command_takes_json_and_none_takes_an_owner():
     for path, command in walk():
         names = [name for parameter in command.params for name in parameter.opts]
-        assert not any(map(names_a_person, names)), path
+        is_operators = path in ("ownmem audit", "ownmem keys create")  # they read no memory
+        assert is_operators or not any(map(names_a_person, names)), path
         if not hasattr(command, "commands") and path not in ("ownmem serve", "ownmem mcp"):
             assert "--json" in names, path
 

@@ -1210,6 +1210,8 @@ export interface components {
             messages: components["schemas"]["Message"][];
             /** Session Id */
             session_id?: string | null;
+            /** Project */
+            project?: string | null;
         };
         /** AppendNoteRequest */
         AppendNoteRequest: {
@@ -1265,6 +1267,8 @@ export interface components {
             until?: string | null;
             /** As Of */
             as_of?: string | null;
+            /** Project */
+            project?: string | null;
         };
         /**
          * CoMention
@@ -1353,6 +1357,13 @@ export interface components {
              * Format: date-time
              */
             added_at: string;
+            /**
+             * Skipped
+             * @default []
+             */
+            skipped?: components["schemas"]["Problem"][];
+            /** Project */
+            project?: string | null;
         };
         /**
          * Entity
@@ -1560,6 +1571,10 @@ export interface components {
              * @default 1
              */
             version?: number;
+            /** Project */
+            project?: string | null;
+            /** Client */
+            client?: string | null;
         };
         /** ImportSource */
         ImportSource: {
@@ -1669,6 +1684,10 @@ export interface components {
         Link: {
             /** Path */
             path: string;
+            /** Exclude */
+            exclude?: string[] | null;
+            /** Project */
+            project?: string | null;
         };
         /**
          * Memory
@@ -1714,6 +1733,10 @@ export interface components {
             source_turns?: string[];
             /** Valid Until */
             valid_until?: string | null;
+            /** Project */
+            project?: string | null;
+            /** Client */
+            client?: string | null;
         };
         /**
          * Mention
@@ -1742,7 +1765,11 @@ export interface components {
          */
         Message: {
             /** Role */
-            role: string;
+            role?: string | null;
+            /** Parts */
+            parts?: {
+                [key: string]: unknown;
+            }[] | null;
             /** Content */
             content?: string | (string | {
                 [key: string]: unknown;
@@ -1801,6 +1828,8 @@ export interface components {
             at?: string | null;
             /** Expires At */
             expires_at?: string | null;
+            /** Project */
+            project?: string | null;
         };
         /**
          * Note
@@ -1862,6 +1891,8 @@ export interface components {
             until?: string | null;
             /** As Of */
             as_of?: string | null;
+            /** Project */
+            project?: string | null;
         };
         /**
          * ReconcileRun
@@ -2097,6 +2128,8 @@ export interface components {
             at?: string | null;
             /** Expires At */
             expires_at?: string | null;
+            /** Project */
+            project?: string | null;
         };
         /**
          * Saved
@@ -2362,6 +2395,7 @@ export interface operations {
                 limit?: number;
                 after?: string | null;
                 state?: "current" | "retired" | "expired" | "all";
+                project?: string | null;
             };
             header?: never;
             path?: never;
@@ -3531,6 +3565,7 @@ export interface operations {
         parameters: {
             query: {
                 name: string;
+                project?: string | null;
             };
             header?: never;
             path?: never;
