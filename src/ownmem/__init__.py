@@ -29,6 +29,7 @@ if TYPE_CHECKING:
     from ownmem.providers.local import LocalEmbedder as LocalEmbedder
     from ownmem.providers.openai_api import OpenAIEmbedder as OpenAIEmbedder
     from ownmem.providers.openai_api import OpenAILLM as OpenAILLM
+    from ownmem.providers.openai_api import OpenAITranscriber as OpenAITranscriber
     from ownmem.records import *  # noqa: F403
     from ownmem.records.connectors import *  # noqa: F403
     from ownmem.records.documents import *  # noqa: F403
@@ -63,7 +64,7 @@ else:
         "owner": "SENTINEL_OWNER owner_id_for",
         "providers.embedder": "Embedder",
         "providers.local": "LocalEmbedder",
-        "providers.openai_api": "OpenAIEmbedder OpenAILLM",
+        "providers.openai_api": "OpenAIEmbedder OpenAILLM OpenAITranscriber",
         "providers.llm": "LLM",
         "records": "Conflict Erased Hit Indexed Memory Page Saved Settings Source Statement",
         "records.connectors": "Imported SkippedRecord",

@@ -90,6 +90,8 @@ class AsyncOwnerMemory(ReleasedMethods):
     add_document = _threaded(Methods.add_document)
     upload_document = _threaded(Methods.upload_document)
     list_documents = _threaded(Methods.list_documents)
+    document_files = _threaded(Methods.document_files)
+    read_document = _threaded(Methods.read_document)
     remove_document = _threaded(Methods.remove_document)
     read_note = _threaded(Methods.read_note)
     get_note = _threaded(Methods.get_note)

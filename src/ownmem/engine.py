@@ -10,6 +10,7 @@ from ownmem import checks, limits
 from ownmem.beliefs.judge import Judge
 from ownmem.connectors import Connectors
 from ownmem.corpus.erasure_log import ErasureLog
+from ownmem.documents.recordings import Transcriber
 from ownmem.errors import InvalidInputError, StoreError
 from ownmem.graph.extractor import Extractor
 from ownmem.handle import OwnerMemory
@@ -159,6 +160,7 @@ def open(
     redact_secrets: bool = False,
     keep_turns_days: int | None = None,
     keep_statements: bool = False,
+    transcriber: Transcriber | None = None,
 ) -> Engine:
     """Open the store in a folder or at a postgresql:// URL, creating it if it is new.
 
@@ -198,6 +200,7 @@ def open(
         redact_secrets,
         keep_turns_days,
         keep_statements,
+        transcriber,
     )
     return Engine(parts, key)
 

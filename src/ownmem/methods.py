@@ -299,6 +299,14 @@ class Methods:
         """Linked files and folders, and uploads."""
         return features.links.listed(self._scope, limit, after)
 
+    def document_files(self, id: str) -> list[str]:
+        """The paths of the files that a document holds: several for a folder, and else one."""
+        return features.links.files(self._scope, id)
+
+    def read_document(self, id: str, *, file: str | None = None) -> str:
+        """The text of a document, or of one `file` of a folder."""
+        return features.links.read(self._scope, id, file)
+
     def remove_document(self, id: str) -> None:
         """Forget a link, leaving the original alone, or delete an upload."""
         features.links.remove(self._scope, id)

@@ -21,6 +21,7 @@ from ownmem.times import DAY, Clock, system_clock, to_micros
 if TYPE_CHECKING:
     from ownmem.beliefs.judge import Judge
     from ownmem.corpus.erasure_log import ErasureLog
+    from ownmem.documents.recordings import Transcriber
     from ownmem.graph.extractor import Extractor
 
 T = TypeVar("T")
@@ -41,6 +42,7 @@ class EngineParts:
     redact_secrets: bool = False
     keep_turns_days: int | None = None  # for whoever has set none of their own
     keep_statements: bool = False
+    transcriber: "Transcriber | None" = None
     clock: Clock = system_clock
     indexes: IndexCache = field(default_factory=IndexCache)
     visited: Visited = field(default_factory=Visited)

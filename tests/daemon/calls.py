@@ -111,6 +111,8 @@ def calls(ids, linked):
         "related_entities": Call("GET", f"/v1/entities/related?name_or_id={ids['entity']}"),
         "entity_merges": Call("GET", "/v1/entity-merges"),
         "list_documents": Call("GET", "/v1/documents"),
+        "document_files": Call("GET", f"/v1/documents/{ids['context']}/files"),
+        "read_document": Call("GET", f"/v1/documents/{ids['context']}/text"),
         "list_notes": Call("GET", "/v1/notes"),
         "read_note": Call("GET", f"/v1/notes/memory/{word}.md"),
         "get_note": Call("GET", f"/v1/note?path=memory/{word}.md"),
@@ -142,5 +144,7 @@ def calls(ids, linked):
         "index": Call("POST", "/v1/index", {"rebuild": True}),
         "import_workspace": Call("POST", "/v1/import/workspace", {"path": str(linked)}),
         "import_chats": Call("POST", "/v1/import/chats", {"path": str(linked / "chat.jsonl")}),
+        "import_history": Call("POST", "/v1/import/history", {"path": str(linked / "chat.jsonl")}),
+        "upload_history": Call("POST", "/v1/import/history/uploads?name=a.json", content=b"[]"),
         "erase": Call("DELETE", "/v1/account"),
     }

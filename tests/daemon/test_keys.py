@@ -27,7 +27,7 @@ from tests.support.agents import http_client
 from tests.support.daemons import NoBackground, serving
 from tests.support.openai_server import OpenAIServer
 
-PATHS = {"add_document", "import_workspace", "import_chats"}
+PATHS = {"add_document", "import_workspace", "import_chats", "import_history"}
 LATER = "2025-03-11T00:00:00Z"
 
 

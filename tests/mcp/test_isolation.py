@@ -26,6 +26,10 @@ CASES = {
     "delete_memory": lambda ids: {"id": ids["memory"]},
     "plan_forget": lambda ids: {"topic": "Marta"},
     "forget": lambda ids: {"ids": [ids["memory"]]},
+    "list_memories": lambda ids: {},
+    "add_messages": lambda ids: {"messages": [{"role": "user", "content": "Hello"}]},
+    "read_document": lambda ids: {"id": ids["document"]},
+    "remove_document": lambda ids: {"id": ids["document"]},
     "list_conflicts": lambda ids: {},
     "resolve_conflict": lambda ids: {"id": ids["conflict"], "action": "keep_new"},
     "related_entities": lambda ids: {"name": "Marta Silva"},
@@ -40,7 +44,14 @@ CASES = {
     "add_document": lambda ids: {"name": f"{SECRET}.md", "text": "Another text"},
     "update_scratchpad": lambda ids: {"fields": {"active_topic": "another"}},
 }
-WRITES = ("save_memory", "write_note", "append_note", "add_document", "update_scratchpad")
+WRITES = (
+    "save_memory",
+    "add_messages",
+    "write_note",
+    "append_note",
+    "add_document",
+    "update_scratchpad",
+)
 READS = [each.name for each in DEFINITIONS if each.annotations.read_only_hint]
 
 
@@ -50,7 +61,7 @@ def prove(owner, stranger, nobody, index):
     disputed = owner("save_memory", content="Marta Silva is not allergic to latex")
     owner("save_memory", content="Lives in Zanzibar")
     owner("write_note", path=NOTE, text=FACT)
-    owner("add_document", name=f"{SECRET}.md", text=FACT)
+    document = owner("add_document", name=f"{SECRET}.md", text=FACT)["id"]
     owner("update_scratchpad", fields={"mooring": SECRET})
     index()
     eventually(lambda: not owner.attempt("related_entities", name="Marta Silva").is_error)

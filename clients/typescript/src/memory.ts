@@ -128,6 +128,14 @@ export class Memory {
     return this.#server.call<"list_documents">("GET", "/documents", { query: options });
   }
 
+  async documentFiles(id: string) {
+    return this.#server.call<"document_files">("GET", `/documents/${segment(id)}/files`);
+  }
+
+  async readDocument(id: string, options: Query<"read_document"> = {}) {
+    return (await this.#server.call<"read_document">("GET", `/documents/${segment(id)}/text`, { query: options })).text;
+  }
+
   async removeDocument(id: string) {
     return this.#server.call<"remove_document">("DELETE", `/documents/${segment(id)}`);
   }

@@ -60,7 +60,7 @@ def erase(
     client = connect(os.environ)
     person = client.call("GET", "/v1/whoami")
     if not yes:
-        output.confirm(f"Erase all memory of {_described(person)}?", "erased")
+        output.confirm(f"Erase all memory of {_described(person)}? It cannot be undone.", "erased")
     # While the question stood, the daemon may have been restarted with another default owner.
     if (owner_id := UUID(person["owner_id"])) != SENTINEL_OWNER:
         client = client.acting_for(client.owner or Owner(owner_id))

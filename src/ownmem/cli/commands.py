@@ -19,6 +19,7 @@ AREAS = {
     "conflicts": ("conflicts",),
     "entities": ("entities",),
     "scratchpad": ("scratchpad",),
+    "setup": ("setup",),
     "ui": ("ui",),
     "account": ("whoami", "settings", "erase"),
     "transfer": ("export", "restore", "move"),

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from ownmem.cli import ids, options, output, person
+from ownmem.cli import fetching, ids, options, output, person
 from ownmem.cli.options import AsJson
 from ownmem.errors import InvalidInputError, NotFoundError
 from ownmem.records.documents import Document
@@ -24,22 +24,31 @@ def list_documents(as_json: AsJson = False) -> None:
 
 @commands.command()
 def add(
-    paths: Annotated[list[str], typer.Argument(help="Files or folders.")], as_json: AsJson = False
+    paths: Annotated[list[str], typer.Argument(help="Files, folders or web addresses.")],
+    exclude: Annotated[list[str] | None, typer.Option(help="A pattern, as in .gitignore.")] = None,
+    as_json: AsJson = False,
 ) -> None:
-    """Link files or folders. The daemon follows their changes."""
-    absolute = [_absolute(path) for path in paths]
-    if missing := [path for path in absolute if not os.path.lexists(path)]:
+    """Link files or folders, or keep a copy of a web page, a Notion export or a recording."""
+    absolute = [path if fetching.is_url(path) else _absolute(path) for path in paths]
+    if missing := [
+        path for path in absolute if not (fetching.is_url(path) or os.path.lexists(path))
+    ]:
         raise NotFoundError(f"There is no {missing[0]}. Nothing was linked.")
     mem = person.memory()
     added = []
     try:
         with output.progress("Reading") as report:
-            for path in absolute:
-                added.append(mem.add_document(path))
-                report(len(added), len(absolute))
+            for done, path in enumerate(absolute, 1):
+                if (files := fetching.uploads(path)) is None:
+                    added.append(mem.add_document(path, exclude=exclude, project=person.project()))
+                for name, data in files or ():
+                    added.append(mem.upload_document(data, name=name, project=person.project()))
+                report(done, len(absolute))
     finally:
         if added:
             _show(added, as_json)
+            for each in (skip for document in added for skip in document.skipped):
+                output.note(f"Skipped {each.path}: {each.reason}")
 
 
 @commands.command()

@@ -37,7 +37,9 @@ def forget(
         )
         output.warn(f"The scratchpad's {field} mentions it." for field in plan.scratchpad)
     if ids and not (yes or dry_run):
-        output.confirm(f"Forget {output.count(len(ids), 'item')}?", "forgotten")
+        output.confirm(
+            f"Forget {output.count(len(ids), 'item')}? It cannot be undone.", "forgotten"
+        )
     count = 0 if dry_run else mem.forget(ids)
     hint = " --all takes the rest too." * (len(ids) < len(plan.items))
     sentence = f"Forgot {output.count(count, 'item')}.{hint}"

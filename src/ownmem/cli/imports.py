@@ -8,15 +8,30 @@ import typer
 from ownmem.cli import output
 from ownmem.cli.options import AsJson
 from ownmem.client import caller
-from ownmem.client.launcher import connect
+from ownmem.client.http import HISTORY_PATH
+from ownmem.client.launcher import connect, of_server
 from ownmem.errors import InvalidInputError, NotFoundError
 
 Folder = Annotated[str, typer.Argument(help="The folder.")]
 File = Annotated[str, typer.Argument(help="The file.")]
 
 app = typer.Typer()
-commands = typer.Typer(help="Import workspaces, mem0 memories or chat logs.")
+commands = typer.Typer(help="Import a history, workspaces, mem0 memories or chat logs.")
 app.add_typer(commands, name="import")
+
+
+@commands.command()
+def history(
+    path: Annotated[str, typer.Argument(help="An export, zipped or not, or a folder.")],
+    me: Annotated[str | None, typer.Option(help="Which speaker is this person.")] = None,
+    day_first: Annotated[
+        bool | None, typer.Option("--day-first/--month-first", help="For dates such as 3/4/25.")
+    ] = None,
+    dry_run: Annotated[bool, typer.Option("--dry-run", help="Only count.")] = False,
+    as_json: AsJson = False,
+) -> None:
+    """Import from ChatGPT, Claude, Claude Code, Codex, WhatsApp, Telegram and others."""
+    _import("/v1/import/history", path, as_json, me=me, day_first=day_first, dry_run=dry_run)
 
 
 @commands.command()
@@ -64,7 +79,14 @@ def _import(route: str, path: str, as_json: bool, **options: object) -> None:
         raise NotFoundError(f"There is no {absolute}. Nothing was imported.")
     client = connect(os.environ)
     with output.progress("Importing") as report:
-        done = client.follow(route, {"path": absolute, **options}, report)
+        if route.endswith("history") and of_server(os.environ):
+            if os.path.isdir(absolute):
+                raise InvalidInputError("A server takes one file. Zip the folder.")
+            with open(absolute, "rb") as file:
+                query = {"name": os.path.basename(absolute), **options}
+                done = client.call("POST", HISTORY_PATH, file, query=query)
+        else:
+            done = client.follow(route, {"path": absolute, **options}, report)
     output.warn(done["warnings"])
     if not as_json:
         for each in done["skipped"]:
@@ -74,6 +96,10 @@ def _import(route: str, path: str, as_json: bool, **options: object) -> None:
         f"{output.count(len(done['owners']), 'owner')}; {done['unchanged']:,} unchanged, "
         f"{done['ignored']:,} ignored, {len(done['skipped']):,} skipped."
     )
+    if done["formats"]:
+        sentence = f"Read as {', '.join(done['formats'])}. {sentence}"
+    if options.get("dry_run"):
+        sentence = f"A dry run, which stored nothing. {sentence}"
     output.result(done, as_json, sentence)
     if done["skipped"]:
         raise typer.Exit(1)

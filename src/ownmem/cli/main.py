@@ -36,6 +36,11 @@ def main() -> None:
 
 
 def _run(arguments: list[str]) -> int | None:
+    if arguments == ["hook"]:
+        from ownmem.cli import hook
+
+        hook.run()
+        return 0
     if search := quick_recall.parse(arguments):
         quick_recall.recall(**search)
         return 0

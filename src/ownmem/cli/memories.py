@@ -54,7 +54,7 @@ def save(
         "expires_at": typed_times.end(expires, "--expires"),
         "content": _content(" ".join(text or ["-"])),
     }
-    saved = person.memory().save(**body)
+    saved = person.memory().save(**body, project=person.project())
     output.warn(saved.warnings)
     person.advise_on_language(body["content"])
     output.result(saved, as_json, _OUTCOMES[saved.outcome].format(id=output.short(saved.id)))
@@ -131,7 +131,13 @@ def list_memories(
     """List memories, the newest first."""
     kinds, wanted = values.kinds(kind), values.pairs(where)
     page = person.memory().memories(
-        kinds=kinds, where=wanted, session_id=session, limit=limit, after=after, state=state
+        kinds=kinds,
+        where=wanted,
+        session_id=session,
+        limit=limit,
+        after=after,
+        state=state,
+        project=person.project(),
     )
     if as_json:
         output.json(page)

@@ -40,7 +40,7 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def confirm(question: str, done: str) -> None:
-    note(f"{question} It cannot be undone. [y/N] ", end="")
+    note(f"{question} [y/N] ", end="")
     answer = sys.stdin.buffer.readline(100)
     if not (answer and sys.stdin.isatty()):
         note("")

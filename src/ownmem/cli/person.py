@@ -4,7 +4,7 @@ import os
 from contextlib import suppress
 
 from ownmem.cli import output
-from ownmem.client import launcher
+from ownmem.client import caller, launcher
 from ownmem.client.remote import RemoteMemory
 from ownmem.client.settings import load
 from ownmem.handle import OwnerMemory
@@ -24,3 +24,7 @@ def advise_on_language(text: str) -> None:
             with suppress(OSError):
                 (settings.home / "language-advised").touch(exist_ok=False)
                 output.warn([ENGLISH_ONLY])
+
+
+def project() -> str | None:
+    return caller.project_from(os.environ)

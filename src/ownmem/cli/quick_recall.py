@@ -8,6 +8,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from ownmem.cli import output, typed_times, values
+from ownmem.client import caller
 from ownmem.client.http import Json
 from ownmem.client.launcher import connect
 
@@ -86,6 +87,7 @@ def search(
         "kinds": values.kinds(kind),
         "where": values.pairs(where),
         "session_id": session,
+        "project": caller.project_from(os.environ),
         "since": typed_times.start(since, "--since"),
         "until": typed_times.end(until, "--until"),
         "as_of": typed_times.end(as_of, "--as-of"),

@@ -24,6 +24,7 @@ HOME_HEADER = "X-Ownmem-Home"
 CLIENT_HEADER = "X-Ownmem-Client"
 EXPORTED_HEADER = "X-Ownmem-Exported"  # the counts of an archive's memories and files
 RESTORE_PATH = ROUTES["restore"].path
+HISTORY_PATH = "/v1/import/history/uploads"
 _NO_ANSWER = (OSError, HTTPException, json.JSONDecodeError, UnicodeDecodeError)
 
 Json = Any
@@ -36,7 +37,7 @@ def segment(text: str) -> str:
 
 
 def body_limit(path: str) -> int:
-    return limits.ARCHIVE_BYTES if path == RESTORE_PATH else limits.BODY_BYTES
+    return limits.ARCHIVE_BYTES if path in (RESTORE_PATH, HISTORY_PATH) else limits.BODY_BYTES
 
 
 def too_large(path: str) -> str:
@@ -68,7 +69,7 @@ class Client:
             raise InvalidInputError("The server's URL must be like https://memory.example.com.")
         if key is not None and not (key.isascii() and key.isprintable() and key.strip()):
             raise InvalidInputError("The key is blank or malformed. Copy it again.")
-        self.url, self.owner, self._timeout = url.rstrip("/"), owner, timeout
+        self.url, self.owner, self.timeout = url.rstrip("/"), owner, timeout
         self._headers = {**(headers or {}), **({"Authorization": f"Bearer {key}"} if key else {})}
 
     @classmethod
@@ -148,7 +149,7 @@ class Client:
         if given := {name: value for name, value in (query or {}).items() if value is not None}:
             path += "?" + urlencode(given, doseq=True, errors="surrogatepass")
         kind = HTTPSConnection if self._place.scheme == "https" else HTTPConnection
-        connection = kind(self._place.netloc, timeout=timeout or self._timeout, blocksize=2**20)
+        connection = kind(self._place.netloc, timeout=timeout or self.timeout, blocksize=2**20)
         try:
             connection.request(method, self._place.path.rstrip("/") + path, data, headers)
             response = connection.getresponse()

@@ -57,6 +57,8 @@ ROUTES: Final = {
     "add_document": Route("POST", "/v1/documents", is_special=True, adds=True),
     "upload_document": Route("POST", "/v1/documents/uploads", is_special=True, adds=True),
     "list_documents": Route("GET", "/v1/documents"),
+    "document_files": Route("GET", "/v1/documents/{id}/files"),
+    "read_document": Route("GET", "/v1/documents/{id}/text", wrap="text"),
     "remove_document": Route("DELETE", "/v1/documents/{id}"),
     "list_notes": Route("GET", "/v1/notes"),
     "get_note": Route("GET", "/v1/note"),

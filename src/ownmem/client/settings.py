@@ -30,6 +30,9 @@ class Settings:
     llm_model: str | None = None
     llm_url: str | None = None
     llm_key: str | None = field(default=None, repr=False)
+    transcription_model: str | None = None
+    transcription_url: str | None = None
+    transcription_key: str | None = field(default=None, repr=False)
     distil_instructions: str | None = None
     on_conflict: Literal["hold", "latest"] = "hold"
     erasure_log: str | None = None
@@ -76,7 +79,7 @@ def load(environment: Mapping[str, str]) -> Settings:
     given |= {name: environment[name] for name in _FIELDS if environment.get(name, "").strip()}
     values = {_FIELDS[name]: _parsed(name, text.strip()) for name, text in given.items()}
     settings = Settings(home, **values)  # type: ignore[arg-type]
-    for provider in ("embedding", "llm"):
+    for provider in ("embedding", "llm", "transcription"):
         if f"{provider}_model" not in values and {f"{provider}_url", f"{provider}_key"} & {*values}:
             raise SettingsError(f"Set OWNMEM_{provider.upper()}_MODEL too, to name the model.")
     _check_service(settings)

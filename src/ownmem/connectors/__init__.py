@@ -1,6 +1,7 @@
 """Bringing in memory that was kept elsewhere. A record with no clear owner is never guessed at."""
 
 import os
+from dataclasses import replace
 
 from ownmem.connectors import chats, mem0, sources, workspaces
 from ownmem.connectors.run import Run
@@ -59,6 +60,28 @@ class Connectors:
         """JSON Lines of messages or conversations, by `user_id` or all `into` one person."""
         owner, run = None if into is None else self._owner(into), Run(self._parts, progress)
         chats.import_log(run, sources.located(path, run.store_root), owner)
+        return run.report()
+
+    def history(
+        self,
+        path: str | os.PathLike[str],
+        *,
+        into: OwnerMemory,
+        me: str | None = None,
+        day_first: bool | None = None,
+        dry_run: bool = False,
+        progress: Progress | None = None,
+    ) -> Imported:
+        """One person's export from an assistant, an agent or a messenger, with secrets masked.
+
+        In a chat between people, `me` names the person. `day_first` settles ambiguous dates.
+        """
+        from ownmem.connectors.history import import_history
+        from ownmem.connectors.history.readers import Options
+
+        run = Run(replace(self._parts, redact_secrets=True), progress, is_dry=dry_run)
+        source = sources.located(path, run.store_root)
+        import_history(run, source, self._owner(into), Options(me, day_first, source.stem))
         return run.report()
 
     def _owner(self, into: object) -> Owner:

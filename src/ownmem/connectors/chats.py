@@ -19,6 +19,7 @@ from ownmem.memories import conversations
 from ownmem.owner import Owner
 from ownmem.scope import Scope
 
+_BLANK: Final = b" \t\r\n\xef\xbb\xbf"
 _SESSION_KEYS: Final = ("session_id", "conversation_id", "thread_id", "chat_id", "session")
 _TIME_KEYS: Final = ("at", "timestamp", "created_at", "time", "ts", "date")
 _CONTENT_KEYS: Final = ("content", "text", "message")
@@ -39,21 +40,33 @@ class _Person:
 
 
 def import_log(run: Run, file: Path, into: Owner | None) -> None:
-    lines = sources.read_json(file).splitlines()
-    if next((line.strip() for line in lines if line.strip()), b"").endswith((b"[", b"{")):
+    data, people = sources.read_json(file), dict[UUID, _Person]()
+    lines = data.splitlines()
+    if data.lstrip(_BLANK).startswith(b"[") and isinstance(records := _array(data), list):
+        for number, record in enumerate(records, start=1):
+            with run.record(where := f"record {number}"):
+                _read_line(run, where, fields.record(record), into, people)
+        lines = []
+    elif next((line.strip() for line in lines if line.strip()), b"").endswith((b"[", b"{")):
         raise InvalidInputError(
-            f"{file.name} is one indented JSON document. Save it as JSON Lines: one message or "
-            "one conversation on each line."
+            f"{file.name} is one indented JSON document. Save it as an array, or as JSON Lines: "
+            "one message or one conversation on each line."
         )
-    people: dict[UUID, _Person] = {}
     for number, line in enumerate(lines, start=1):
-        if line.strip(b" \t\xef\xbb\xbf"):
+        if line.strip(_BLANK):
             with run.record(where := f"line {number}"):
                 _read_line(run, where, fields.record(sources.parse(line)), into, people)
     run.total = sum(len(turns) for each in people.values() for turns in each.sessions.values())
     for person in people.values():
         first = next(iter(person.sessions.values()))[0]
         run.for_person(person.owner, first.where, partial(_store, run, person, file.name))
+
+
+def _array(data: bytes) -> object:
+    try:
+        return sources.parse(data)
+    except InvalidInputError:
+        return None
 
 
 def _read_line(
@@ -140,7 +153,7 @@ def _store(run: Run, person: _Person, file_name: str, scope: Scope) -> None:
                 if place := message["place"]:  # its id was made from its text, and its mark is not
                     draft.mark = digest(file_name, place, draft.role)
                 drafts.append(draft)
-        run.keep_turns(scope, drafts)
+        run.keep_turns(scope, drafts, counts_steps=True)
 
 
 def _identified(

@@ -3,11 +3,12 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from datetime import tzinfo
 from typing import Final, Literal, TypeVar
 from uuid import UUID
 
 from ownmem import limits
-from ownmem.corpus import tombstones
+from ownmem.corpus import settings, tombstones
 from ownmem.corpus.writing import Draft
 from ownmem.documents import folder_walk, names
 from ownmem.errors import (
@@ -29,7 +30,12 @@ _BATCH: Final = limits.BATCH_CHARS // limits.CONTENT_CHARS  # always fits one ca
 
 
 class Run:
-    def __init__(self, parts: EngineParts, progress: Progress | None) -> None:
+    def __init__(
+        self, parts: EngineParts, progress: Progress | None, *, is_dry: bool = False
+    ) -> None:
+        self.is_dry = is_dry
+        self.formats: dict[str, None] = {}
+        self.zone: tzinfo | None = None  # of the person being imported
         self.parts = parts
         self.store_root = parts.store.root
         self.counts: Counter[Outcome] = Counter()
@@ -47,19 +53,26 @@ class Run:
         self._warnings[warning] = None
 
     @contextmanager
-    def record(self, where: str) -> Iterator[None]:
-        """A fault in one record skips that record alone."""
+    def record(self, where: str, *, is_raw: bool = False) -> Iterator[None]:
+        """A fault in one record skips that record alone. A raw one is read with no checks."""
         try:
             yield
         except (InvalidInputError, InvalidOwnerError) as error:
             self.skip(where, str(error))
         except OSError as error:
             self.skip(where, folder_walk.unreadable(error))
+        except (LookupError, TypeError, AttributeError):
+            if not is_raw:
+                raise
+            self.skip(where, "It lacks a field of its format, or has one of another type.")
 
     def for_person(self, owner: Owner, where: str, work: Callable[[Scope], None]) -> None:
         """The scope is pinned, so that an import in flight cannot undo an erase."""
         try:
-            work(Scope(self.parts, owner).pinned(create=True))
+            scope = Scope(self.parts, owner).pinned(create=not self.is_dry)
+            with scope.read() as tx:
+                self.zone = settings.zone(tx.account)
+            work(scope)
         except (ErasedError, EmbeddingMismatchError) as error:
             self.skip(f"{where}, and the rest of that person's", str(error))
         else:
@@ -71,15 +84,25 @@ class Run:
             yield batch
             self.advance(len(batch))
 
-    def keep_turns(self, scope: Scope, turns: list[Draft]) -> None:
+    def keep_turns(self, scope: Scope, turns: list[Draft], *, counts_steps: bool = False) -> None:
         with scope.read() as tx:
             buried = tombstones.find(tx, turns)  # of all at once: a batch would lose their places
-        self.counts["unchanged"] += len(buried)
-        self._done += len(buried)
-        for batch in self.batches([turn for turn in turns if turn.id not in buried]):
-            ids = conversations.keep(scope, list(batch), check_deleted=False)
-            new = sum(turn.id == kept for turn, kept in zip(batch, ids, strict=True))
-            self.counts.update({"added": new, "unchanged": len(batch) - new})
+            stored = conversations.stored_ids(tx, turns)
+        new = [turn for turn in turns if turn.id not in buried and turn.message_key not in stored]
+        self.counts["unchanged"] += len(turns) - len(new)
+        self._done += (len(turns) - len(new)) * counts_steps
+        for start in range(0, len(new), _BATCH):
+            batch = new[start : start + _BATCH]
+            ids = (
+                [t.id for t in batch]
+                if self.is_dry
+                else conversations.keep(scope, batch, check_deleted=False)
+            )
+            added = sum(turn.id == kept for turn, kept in zip(batch, ids, strict=True))
+            self.counts.update({"added": added, "unchanged": len(batch) - added})
+            self.advance(len(batch) * counts_steps)
+        if not new:
+            self.advance(0)
 
     def advance(self, steps: int = 1) -> None:
         self._done += steps
@@ -95,4 +118,5 @@ class Run:
             ignored=self.counts["ignored"],
             skipped=tuple(self._skipped),
             warnings=tuple(self._warnings),
+            formats=tuple(self.formats),
         )

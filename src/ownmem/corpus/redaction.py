@@ -1,9 +1,10 @@
 """Masking secrets by their form. A password that is only written out in words has none."""
 
 import re
-from typing import Any, Final
+from typing import TYPE_CHECKING, Any, Final
 
-from ownmem.corpus.writing import Draft
+if TYPE_CHECKING:  # a hook masks its prompt, and must start without numpy
+    from ownmem.corpus.writing import Draft
 
 _PREFIXED: Final = (
     r"sk-[\w-]{20,}",  # OpenAI, Anthropic and many that follow them
@@ -71,7 +72,7 @@ def masked_json(value: Any, found: set[str] | None = None, name: str = "") -> An
     return masked(label + value, found).removeprefix(label)
 
 
-def mask(draft: Draft) -> list[str]:
+def mask(draft: "Draft") -> list[str]:
     """Mask a draft's text and metadata, and return the kinds that were found."""
     found: set[str] = set()
     draft.content = masked(draft.content, found)

@@ -25,11 +25,12 @@ RULES: Final = {
     **{name: Rule(_ACTS, route.writes) for name, route in ROUTES.items()},
     **_rules("whoami ids", *_ACTS),
     **_rules("mcp", "person", "service"),
+    **_rules("upload_history", *_ACTS, writes=True),
     **_rules("openapi", *_KNOWN),
     **_rules("health ready resource_metadata", "stranger", *_KNOWN),
     **_rules("console_page console_asset open_console_session", "stranger", *_KNOWN),
     # These name a path on the server.
-    **_rules("add_document import_workspace import_chats", "operator", writes=True),
+    **_rules("add_document import_workspace import_chats import_history", "operator", writes=True),
     **_rules("create_console_link resolve_identity", "service", writes=True),
     **_rules("approve_review reject_review undo_review", "service", "operator", writes=True),
     **_rules("list_reviews", "service", "operator"),

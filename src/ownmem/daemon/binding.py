@@ -61,7 +61,7 @@ async def changing_memory(
 ) -> AsyncIterator[OwnerMemory]:
     """The same handle, with the person's background work woken afterwards."""
     route = ROUTES.get(request.scope["route"].name)
-    if (quota := daemon.settings.quota_items) and route and route.adds:
+    if (quota := daemon.settings.quota_items) and (route is None or route.adds):
         used = await run_in_threadpool(usage.items, scope_of(mem))
         if used + await _batch_size(request) > quota:
             raise LimitError(

@@ -6,7 +6,7 @@ from ownmem.errors import InvalidInputError
 from ownmem.providers.embedder import Embedder
 from ownmem.providers.llm import LLM
 from ownmem.providers.local import DEFAULT_MODEL, LocalEmbedder
-from ownmem.providers.openai_api import OPENAI_URL, OpenAIEmbedder, OpenAILLM
+from ownmem.providers.openai_api import OPENAI_URL, OpenAIEmbedder, OpenAILLM, OpenAITranscriber
 
 
 def open_engine(settings: Settings) -> engine.Engine:
@@ -22,6 +22,7 @@ def open_engine(settings: Settings) -> engine.Engine:
         redact_secrets=settings.redact_secrets,
         keep_turns_days=settings.keep_turns_days,
         keep_statements=settings.keep_statements,
+        transcriber=_transcriber(settings),
         pool_size=settings.pool_size,
         on_conflict=settings.on_conflict,
     )
@@ -39,3 +40,10 @@ def _llm(settings: Settings) -> LLM | None:
         return None
     url = settings.llm_url or OPENAI_URL
     return OpenAILLM(settings.llm_model, base_url=url, api_key=settings.llm_key)
+
+
+def _transcriber(settings: Settings) -> OpenAITranscriber | None:
+    if settings.transcription_model is None:
+        return None
+    url, key = settings.transcription_url or OPENAI_URL, settings.transcription_key
+    return OpenAITranscriber(settings.transcription_model, base_url=url, api_key=key, timeout=600)

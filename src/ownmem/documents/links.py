@@ -3,13 +3,14 @@
 import json
 import os
 from collections.abc import Iterable
+from itertools import groupby
 from typing import Final
 
 from ownmem import checks, limits
-from ownmem.documents import catalog, folder_walk, names, origins, revisions, sync
+from ownmem.documents import catalog, folder_walk, names, origins, recordings, revisions, sync
 from ownmem.documents.catalog import ContextRow
 from ownmem.errors import InvalidInputError, NotFoundError
-from ownmem.records.documents import Document, Problem, State
+from ownmem.records.documents import RECORDINGS, Document, Problem, State
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.times import from_micros
@@ -62,6 +63,8 @@ def upload(scope: Scope, data: object, given_name: object, project: str | None) 
         raise InvalidInputError(f"data must be bytes, not {type(data).__name__}.")
     if memoryview(data).nbytes > limits.DOCUMENT_BYTES:
         raise InvalidInputError(f"{name}: It is over {limits.DOCUMENT_BYTES:,} bytes. Split it.")
+    if name.lower().endswith(RECORDINGS):
+        name, data = f"{name}.md", recordings.transcript(scope.parts.transcriber, name, bytes(data))
     content = revisions.masked_file(scope, name, bytes(data))
     address, digest = catalog.address("upload", name), revisions.content_digest(content)
     with scope.read() as tx:
@@ -87,6 +90,33 @@ def listed(scope: Scope, limit: int | None, after: str | None) -> list[Document]
     with scope.read() as tx:
         rows = catalog.contexts(tx)
         return [_described(tx, r) for r in checks.page(rows, [r.id for r in rows], limit, after)]
+
+
+def files(scope: Scope, context_id: str) -> list[str]:
+    with scope.read() as tx:
+        return sorted(catalog.documents(tx, _require(tx, context_id).id))
+
+
+def read(scope: Scope, context_id: str, file: str | None) -> str:
+    """From its passages, so that it shows what is remembered and opens no file."""
+    with scope.read() as tx:
+        row = _require(tx, context_id)
+        found = catalog.documents(tx, row.id).get(
+            checks.text(file or row.path, "file", limits.PATH_CHARS)
+        )
+        if found is None:
+            raise NotFoundError("It has no such file. For a folder, give one of its files' paths.")
+        rows = tx.rows(
+            "SELECT p.headings, v.content FROM passages p "
+            "CROSS JOIN versions v ON (v.owner_id = :owner AND v.item_id = p.item_id) "
+            "WHERE p.owner_id = :owner AND p.document = :address ORDER BY p.ordinal",
+            address=found.address,
+        )
+    parts = []
+    for headings, section in groupby(rows, lambda row: json.loads(row[0])):
+        parts += [f"{'#' * len(headings)} {title}" for title in headings[-1:]]
+        parts += [content for _, content in section]
+    return "\n\n".join(parts)
 
 
 def remove(scope: Scope, context_id: str) -> None:

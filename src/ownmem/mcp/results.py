@@ -31,6 +31,8 @@ class Memory(Excerpt):
     at: str
     expires_at: str | None = None
     valid_until: str | None = None
+    project: str | None = None
+    client: str | None = None
     role: str | None = None
     name: str | None = None
     metadata: dict[str, Any] = Field(default_factory=dict)

@@ -22,7 +22,8 @@ def run(environment: Mapping[str, str]) -> None:
     except OwnmemError as error:
         print(f"Error: {error}", file=sys.stderr)
         raise SystemExit(2) from None
-    anyio.run(_serve, create_server(_Connector(environment), is_local=True))
+    project = caller.project_from(environment)
+    anyio.run(_serve, create_server(_Connector(environment), is_local=True, project=project))
 
 
 class _Connector:

@@ -46,6 +46,7 @@ class Tool(BaseModel):
     model_config = ConfigDict(extra="forbid")
 
     hints: ClassVar[dict[str, bool]]
+    _project: str | None = None  # set by the server, from its environment
 
     @abstractmethod
     def run(self, mem: OwnerMemory, reads: Reads) -> Result: ...
@@ -116,6 +117,9 @@ class _PlainSchema(GenerateJsonSchema):
 
     def field_title_should_be_set(self, schema: object) -> bool:
         return False
+
+    def str_schema(self, schema: object) -> JsonSchemaValue:
+        return {"type": "string"}  # a limit is told when it is passed
 
     def nullable_schema(self, schema: NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])

@@ -32,14 +32,14 @@ def keep(scope: Scope, turns: list[Draft], *, check_deleted: bool = True) -> lis
         return []
     scope = scope.pinned(create=True)
     with scope.read() as tx:
-        ids = _stored_ids(tx, turns)
+        ids = stored_ids(tx, turns)
         copied = copies.among(tx, list(ids.values()))
         buried = tombstones.find(tx, turns if check_deleted else [])
     ids = {key: item_id for key, item_id in ids.items() if item_id not in copied}
     unseen = [turn for turn in turns if turn.message_key not in ids and turn.id not in buried]
     writing.embed(scope.parts.embedder, unseen)
     with scope.write() as tx:
-        ids |= _without_namesakes(tx, _stored_ids(tx, unseen), unseen)
+        ids |= _without_namesakes(tx, stored_ids(tx, unseen), unseen)
         buried |= tombstones.find(tx, turns if check_deleted else [])
         new = []
         for turn in (turn for turn in unseen if turn.id not in buried):
@@ -136,7 +136,7 @@ def delete_session(scope: Scope, session_id: str) -> int:
     return len(ids)
 
 
-def _stored_ids(tx: Transaction, turns: list[Draft]) -> dict[str | None, str]:
+def stored_ids(tx: Transaction, turns: list[Draft]) -> dict[str | None, str]:
     rows = tx.rows(
         "SELECT message_key, id FROM items WHERE owner_id = :owner AND message_key IN :keys",
         keys=[turn.message_key for turn in turns if turn.message_key],

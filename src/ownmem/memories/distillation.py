@@ -14,6 +14,7 @@ from ownmem.corpus.writing import Draft
 from ownmem.errors import InvalidInputError
 from ownmem.memories import saves
 from ownmem.providers.llm import LLM, BadReplyError, ask, objects, position
+from ownmem.records import CONTACT
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.times import from_micros
@@ -148,5 +149,6 @@ def _ask(
             raise BadReplyError from None
         draft = Draft(content, kind, sources.metadata(cited), at=last.at, offset=last.offset)
         draft.project, draft.client = last.project, last.client
-        facts.append((draft, cited))
+        if any(turn.role != CONTACT for turn in cited):
+            facts.append((draft, cited))
     return facts

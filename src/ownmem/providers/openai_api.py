@@ -185,3 +185,18 @@ class OpenAILLM(_Endpoint):
             if isinstance(content, list):  # a reasoning model's parts
                 return "".join(part["text"] for part in content if part.get("type") == "text")
             return str(content)
+
+
+class OpenAITranscriber(_Endpoint):
+    """A speech model at `base_url` that gives segments with their times, such as Whisper."""
+
+    def transcribe(self, data: bytes, name: str) -> list[tuple[float, str]]:
+        """Each stretch of speech, after the second at which it starts."""
+        ending = name.lower().rpartition(".")[2].replace("opus", "ogg")
+        with self._provider_errors():
+            reply = self._request(
+                lambda client: client.audio.transcriptions.create(
+                    model=self.model, file=(f"audio.{ending}", data), response_format="verbose_json"
+                )
+            )
+            return [(each.start, each.text) for each in reply.segments or ()] or [(0, reply.text)]

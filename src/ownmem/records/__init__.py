@@ -18,6 +18,7 @@ Progress = Callable[[int, int], object]  # called with how much is done, and the
 ACTIONS: Final = ("keep_new", "keep_existing", "keep_both", "merge")
 KINDS: Final = ("fact", "preference", "episode", "procedure")
 CONTEXT: Final = "context"  # the kind of a passage from a document
+CONTACT: Final = "contact"  # the role of another person in an imported chat
 ALL_KINDS: Final = (*KINDS, CONTEXT)
 
 

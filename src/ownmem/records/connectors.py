@@ -27,3 +27,4 @@ class Imported:
     ignored: int
     skipped: tuple[SkippedRecord, ...]
     warnings: tuple[str, ...]
+    formats: tuple[str, ...] = ()  # those that `history` recognised

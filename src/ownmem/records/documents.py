@@ -6,6 +6,8 @@ from typing import Literal
 
 EMPTY = "empty"  # the version of a note that is empty, or not there
 
+RECORDINGS = (".flac", ".m4a", ".mp3", ".mp4", ".mpga", ".oga", ".ogg", ".opus", ".wav", ".webm")
+
 State = Literal["ok", "problems", "missing", "detached"]
 
 

@@ -39,3 +39,11 @@ def list_documents(mem, pick):
 @removes
 def remove_document(mem, pick):
     return mem.remove_document(pick.id("context"))
+
+
+def document_files(mem, pick):
+    return len(mem.document_files(pick.one(*(each.id for each in mem.list_documents()), "unknown")))
+
+
+def read_document(mem, pick):
+    return mem.read_document(pick.one(*(each.id for each in mem.list_documents()), "unknown"))

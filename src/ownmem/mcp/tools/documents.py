@@ -10,8 +10,8 @@ from ownmem.client.wire import plain
 from ownmem.errors import InvalidInputError
 from ownmem.handle import OwnerMemory
 from ownmem.mcp.reads import Reads
-from ownmem.mcp.results import Limit, Offset
-from ownmem.mcp.tool import OVERWRITES, READS, Result, Tool
+from ownmem.mcp.results import Deleted, Limit, Offset, Page
+from ownmem.mcp.tool import OVERWRITES, READS, Id, Result, Tool
 
 _PROBLEMS_SHOWN = 5
 
@@ -61,13 +61,13 @@ class AddDocument(Tool):
             # Not made absolute here: a client starts its servers in a folder of its own choice.
             if not os.path.isabs(path := os.path.expanduser(self.path)):
                 raise InvalidInputError("path must be absolute.")
-            return Document.of(mem.add_document(path))
+            return Document.of(mem.add_document(path, project=self._project))
         if self.path or not self.name or self.text is None:
             raise InvalidInputError("Give either name and text, or path alone.")
         data = self.text.encode()
         if len(data) > limits.DOCUMENT_BYTES:
             raise InvalidInputError(f"text is over {limits.DOCUMENT_BYTES:,} bytes. Split it.")
-        return Document.of(mem.upload_document(data, name=self.name))
+        return Document.of(mem.upload_document(data, name=self.name, project=self._project))
 
 
 class ListDocuments(Tool):
@@ -84,3 +84,28 @@ class ListDocuments(Tool):
         return Documents(
             documents=found[self.offset : end], next_offset=end if end < len(found) else None
         )
+
+
+class ReadDocument(Tool):
+    """Read a whole document. For a folder, give a file's path."""
+
+    hints = READS
+
+    id: Id
+    file: str | None = None
+    offset: Offset = 0
+
+    def run(self, mem: OwnerMemory, reads: Reads) -> Page:
+        return Page.cut(mem.read_document(self.id, file=self.file), self.offset)
+
+
+class RemoveDocument(Tool):
+    """Forget a document for good. A linked file itself stays."""
+
+    hints = OVERWRITES
+
+    id: Id
+
+    def run(self, mem: OwnerMemory, reads: Reads) -> Deleted:
+        mem.remove_document(self.id)
+        return Deleted(deleted=self.id)

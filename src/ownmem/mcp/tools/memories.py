@@ -11,7 +11,18 @@ from ownmem.errors import InvalidInputError
 from ownmem.handle import OwnerMemory
 from ownmem.mcp.reads import Reads
 from ownmem.mcp.results import EXCERPT_CHARS, Deleted, Excerpt, Limit, Memory, Offset, Page
-from ownmem.mcp.tool import ADDS, IF_VERSION, OVERWRITES, READS, TIME, Content, Id, Result, Tool
+from ownmem.mcp.tool import (
+    ADDS,
+    IF_VERSION,
+    OVERWRITES,
+    READS,
+    TIME,
+    Content,
+    Id,
+    Result,
+    Tool,
+    refuse_owner_names,
+)
 from ownmem.records import Kind, Outcome, Source
 
 _MENTIONS_SHOWN = 50
@@ -60,7 +71,7 @@ class SaveMemory(Tool):
     expires_at: str | None = Field(None, description=f"When it stops being true. {TIME}.")
 
     def run(self, mem: OwnerMemory, reads: Reads) -> Saved:
-        saved = mem.save(**dict(self))
+        saved = mem.save(**dict(self), project=self._project)
         reads.wrote(mem.owner_id, saved.id, None)  # it may have added a version
         return Saved.of(saved)
 
@@ -87,7 +98,7 @@ class RecallMemory(Tool):
     def run(self, mem: OwnerMemory, reads: Reads) -> Hits:
         # A model that sends an empty list means no filter.
         search: dict[str, Any] = dict(self) | {"kinds": self.kinds or None}
-        hits = mem.recall(**search)
+        hits = mem.recall(**search, project=self._project)
         for hit in hits if self.as_of is None else ():
             reads.read(mem.owner_id, hit.id, hit.version)
         return Hits(hits=[_hit(plain(hit)) for hit in hits])
@@ -158,6 +169,42 @@ class DeleteMemory(Tool):
     def run(self, mem: OwnerMemory, reads: Reads) -> Deleted:
         mem.delete_memory(self.id)
         return Deleted(deleted=self.id)
+
+
+class Recent(Result):
+    memories: list[Memory]
+    next: str | None = None
+
+
+class Stored(Result):
+    ids: list[str]
+
+
+class ListMemories(Tool):
+    """List the latest memories and turns. For more, pass next as after."""
+
+    hints = READS
+
+    limit: Limit = 20
+    after: str | None = None
+
+    def run(self, mem: OwnerMemory, reads: Reads) -> Recent:
+        page = mem.memories(limit=self.limit, after=self.after, project=self._project)
+        return Recent(memories=plain(page.items), next=page.next)
+
+
+class AddMessages(Tool):
+    """Store turns of a conversation word for word, each with a role and content."""
+
+    hints = ADDS
+
+    messages: list[dict[str, Any]]
+    session_id: str | None = None
+
+    def run(self, mem: OwnerMemory, reads: Reads) -> Stored:
+        for message in self.messages:
+            refuse_owner_names(message)
+        return Stored(ids=mem.add_messages(**dict(self), project=self._project))
 
 
 class Mention(Excerpt):

@@ -42,7 +42,11 @@ class Brief(Tool):
     max_tokens: int = Field(500, ge=1, le=_BRIEF_TOKENS)
 
     def run(self, mem: OwnerMemory, reads: Reads) -> Text:
-        return Text(text=mem.brief(self.query, max_tokens=self.max_tokens, profile=True))
+        return Text(
+            text=mem.brief(
+                self.query, max_tokens=self.max_tokens, profile=True, project=self._project
+            )
+        )
 
 
 class Profile(Tool):

@@ -1,0 +1,66 @@
+"""The transcripts and memory files of coding agents."""
+
+import re
+from collections.abc import Iterator
+from pathlib import PurePosixPath
+from typing import Any, Final
+
+from ownmem import limits
+from ownmem.connectors.history.assistants import text_blocks
+from ownmem.connectors.history.readers import Conversation, File, Member, Options, Record, reader
+from ownmem.connectors.run import Run
+from ownmem.projects import project_at
+
+# What the program, and not the person, put in a turn.
+_INJECTED: Final = re.compile(
+    r"\s*(?:<(?:(?:local-)?command|bash|system|task|ide|user|environment|permissions|turn|skill"
+    r"|subagent)[\w -]*>|\[Request interrupted|# AGENTS\.md instructions)"
+)
+_REMINDER: Final = re.compile(r"(?s)<system-reminder>.*?(?:</system-reminder>|\Z)")
+_MEMORY_FILE: Final = re.compile(r"(^|/)((CLAUDE|AGENTS)\.md|memor(y|ies)/[^/]+\.md)$")
+_OTHERS_FILES: Final = re.compile(r"/(plugins|skills|node_modules|worktrees)/")
+
+
+def _said(content: object) -> list[str]:
+    texts = (_REMINDER.sub("", text) for text in text_blocks(content))
+    return [text for text in texts if not _INJECTED.match(text)]
+
+
+@reader("Claude Code", lambda name, head: name.endswith(".jsonl") and '"parentUuid"' in head)
+def claude_code(member: Member, _: Options, run: Run) -> Iterator[Record]:
+    messages, project = list[dict[str, Any]](), None
+    session = PurePosixPath(member.name).stem
+    for number, line in member.objects(run):
+        flags = ("isMeta", "isSidechain", "isCompactSummary", "isApiErrorMessage")
+        if line.get("type") in ("user", "assistant") and not any(map(line.get, flags)):
+            with run.record(f"{member.name}, line {number}", is_raw=True):
+                if not messages:
+                    session, project = line.get("sessionId", session), project_at(line.get("cwd"))
+                said = {"role": line["type"], "content": _said(line["message"]["content"])}
+                messages.append(said | {"id": line["uuid"], "at": line.get("timestamp")})
+    yield Conversation(f"claude-code-{session}", messages, project)
+
+
+@reader("Codex", lambda _, head: re.search(r'"type":\s*"session_meta"', head[:999]))
+def codex(member: Member, _: Options, run: Run) -> Iterator[Record]:
+    messages, about = list[dict[str, Any]](), dict[str, Any]()
+    for number, line in member.objects(run):
+        with run.record(f"{member.name}, line {number}", is_raw=True):
+            item = line.get("payload") or {}
+            if line.get("type") == "session_meta":
+                about = about or item
+            elif line.get("type") == "response_item" and item.get("type") == "message":
+                # A transcript only grows, so a line's number stays its own.
+                said = {"role": item["role"], "content": _said(item["content"])}
+                messages.append(said | {"id": number, "at": line.get("timestamp")})
+    if not isinstance(about.get("source"), dict):  # or it is one agent's talk with another
+        yield Conversation(f"codex-{about.get('id')}", messages, project_at(about.get("cwd")))
+
+
+@reader(
+    "memory files", lambda name, _: _MEMORY_FILE.search(name) and not _OTHERS_FILES.search(name)
+)
+def memory_file(member: Member, _: Options, _run: Run) -> Iterator[Record]:
+    with member.open() as file:
+        data = file.read(limits.DOCUMENT_BYTES + 1)
+    yield File(" ".join(part.strip(".-") for part in member.name.split("/")[-3:])[-150:], data)

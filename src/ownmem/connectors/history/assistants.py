@@ -1,0 +1,78 @@
+"""The exports of chat assistants, and the reference MCP memory server's file."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from ownmem.connectors.history.readers import Conversation, Fact, Member, Options, Record, reader
+from ownmem.connectors.run import Run
+from ownmem.connectors.timestamps import moment
+
+
+@reader("ChatGPT", lambda _, head: re.match(r'(?s)\s*\[.*"mapping"\s*:\s*\{', head))
+def chatgpt(member: Member, _: Options, run: Run) -> Iterator[Record]:
+    for number, chat in enumerate(member.items("item"), 1):
+        with run.record(f"{member.name}, conversation {number}", is_raw=True):
+            nodes, branch = chat["mapping"], []
+            node_id = chat.get("current_node") or next(reversed(nodes))
+            # An edit or a second try makes a branch. The one on screen ends at the current node.
+            while node := nodes.pop(node_id, None):
+                branch.append(node.get("message"))
+                node_id = node.get("parent")
+            at, messages = chat.get("create_time"), []
+            for said in filter(None, reversed(branch)):
+                at = said.get("create_time") or at
+                role, text = said["author"]["role"], _shown(said)
+                when = moment(at, "time", run.warn)
+                messages.append({"id": said["id"], "role": role, "content": text, "at": when})
+            yield Conversation(f"chatgpt-{chat.get('conversation_id') or chat['id']}", messages)
+
+
+def _shown(message: dict[str, Any]) -> str:
+    content, about = message["content"], message.get("metadata") or {}
+    if content["content_type"] == "user_editable_context":  # their custom instructions
+        given = about.get("user_context_message_data") or {}
+        return "\n".join(filter(None, given.values()))
+    is_hidden = about.get("is_visually_hidden_from_conversation")
+    is_text = content["content_type"] in ("text", "multimodal_text")
+    if is_hidden or not is_text or message.get("recipient", "all") != "all":
+        return ""
+    texts = (p if isinstance(p, str) else (p or {}).get("text") for p in content.get("parts") or ())
+    return re.sub("\ue200[^\ue201]{0,500}\ue201", "", "\n".join(filter(None, texts)))  # citations
+
+
+@reader("Claude", lambda _, head: re.match(r'(?s)\s*\[.*"chat_messages"\s*:', head))
+def claude(member: Member, _: Options, run: Run) -> Iterator[Record]:
+    for number, chat in enumerate(member.items("item"), 1):
+        with run.record(f"{member.name}, conversation {number}", is_raw=True):
+            messages = [
+                {
+                    "id": said["uuid"],
+                    "role": "user" if said["sender"] == "human" else "assistant",
+                    "content": text_blocks(said.get("content") or said.get("text")),
+                    "at": moment(
+                        said.get("created_at") or chat.get("created_at"), "time", run.warn
+                    ),
+                }
+                for said in chat["chat_messages"]
+            ]
+            yield Conversation(f"claude-{chat['uuid']}", messages)
+
+
+def text_blocks(content: Any) -> list[str]:  # noqa: ANN401
+    if isinstance(content, str):
+        return [content]
+    return [block["text"] for block in content or () if block.get("type", "").endswith("text")]
+
+
+@reader("MCP memory server", lambda _, head: re.search(r'"(entity|relation)Type"', head[:999]))
+def mcp_memory(member: Member, _: Options, run: Run) -> Iterator[Record]:
+    for number, line in member.objects(run):
+        with run.record(f"{member.name}, line {number}", is_raw=True):
+            if line["type"] == "relation":
+                texts = [f"{line['from']} {line['relationType']} {line['to']}".replace("_", " ")]
+            else:
+                name = line["name"].replace("_", " ")
+                is_person = name.lower() in ("user", "default user")
+                texts = [each if is_person else f"{name}: {each}" for each in line["observations"]]
+            yield from (Fact(text, (number, place)) for place, text in enumerate(texts))
