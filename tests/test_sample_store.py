@@ -63,9 +63,8 @@ def verify_person(mem, person):
     replay(mem, person["calls"])
     for recall in person["recalls"]:  # ranking is free to change, within reason
         assert recall["id"] in [hit.id for hit in mem.recall(recall["query"], limit=3)]
-    stated = [statement.content for statement in mem.profile()]
     for sentence, is_stated in person.get("profile", {}).items():
-        assert (sentence in stated) == is_stated, sentence
+        assert (sentence in [each.content for each in mem.profile()]) == is_stated, sentence
 
 
 def empty_tables(engine):

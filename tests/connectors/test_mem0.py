@@ -28,6 +28,7 @@ def test_each_memory_goes_to_its_user_with_its_details(engine, mem, put):
         memory("a", "Likes tea", **details),
         {"id": "b", "memory": "Has a cat", "userId": 42},
         memory("c", "Is away", expiration_date="2020-01-01"),
+        memory("d", "Likes coffee", replaced_by="a"),
     ]
     report = engine.connectors.mem0(put("all.json", {"results": results, "next": "page=2"}))
 
@@ -36,7 +37,7 @@ def test_each_memory_goes_to_its_user_with_its_details(engine, mem, put):
     kept = {"source": "app", "categories": ["food"], "agent_id": "chef", "mem0_id": "a"}
     assert tea.metadata == kept
     assert contents(engine.for_user("42")) == ["Has a cat"]
-    assert (report.added, report.ignored, len(report.warnings)) == (2, 1, 2)
+    assert (report.added, report.ignored, len(report.warnings)) == (2, 2, 1)
 
 
 def test_every_shape_and_encoding_is_the_same_import(engine, mem, put):

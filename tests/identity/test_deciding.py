@@ -132,7 +132,7 @@ def test_erasing_a_candidate_leaves_a_visitor_who_was_not_approved(engine, ids):
 def test_approval_and_undo_resume_after_a_kill(engine, ids, location, when):
     person, _, review = pair(engine)
     for call, step, status, after in (
-        ("approve", "restoring.restore", "approving", ["has asthma"]),
+        ("approve", "restore.restore", "approving", ["has asthma"]),
         ("undo", "separation.part", "undoing", []),
     ):
         code = f"""

@@ -5,7 +5,11 @@ import re
 from uuid import uuid4
 
 from ownmem.client import caller, launcher
+from ownmem.client.http import Client
+from ownmem.client.remote import RemoteMemory
+from ownmem.mcp.reads import Reads
 from ownmem.mcp.tools import TOOLS
+from ownmem.owner import owner_of_user
 from tests.support.daemons import eventually
 
 SECRET = "zanzibar"
@@ -67,6 +71,7 @@ def prove(owner, stranger, nobody, index):
     eventually(lambda: not owner.attempt("related_entities", name="Marta Silva").is_error)
     [statement, *_] = owner("profile")["statements"]
     ids = {"memory": memory, "conflict": disputed["conflict_id"], "statement": statement["id"]}
+    ids["document"] = document
     before = {name: owner(name, **CASES[name](ids)) for name in READS}
     stranger("save_memory", content="Likes tea")
 
@@ -118,14 +123,17 @@ def test_no_tool_erases_or_reaches_the_operators_routes():
     class SentError(Exception):
         pass
 
-    class Recorder:
+    class Recorder(Client):
         def call(self, method, path, *_, **__):
             raise SentError(method, path)
 
     sent = {}
     for tool, each in zip(TOOLS, DEFINITIONS, strict=True):
         try:
-            tool.checked(CASES[each.name](ANY_IDS)).run(Recorder())
+            tool.checked(CASES[each.name](ANY_IDS)).run(
+                RemoteMemory(Recorder("http://127.0.0.1:1", owner_of_user("kim"))),
+                Reads(is_shared=False),
+            )
         except SentError as request:
             sent[each.name] = request.args
     assert sent.keys() == CASES.keys()

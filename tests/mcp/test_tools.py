@@ -24,7 +24,7 @@ def test_a_memorys_life(over_http, mem):
     id = agent("save_memory", content="Lives in Porto", expires_at=until, at=None)["id"]
     assert mem.get(id).content == "Lives in Porto"
     [hit] = agent("recall_memory", query="where do they live?", kinds=[])["hits"]
-    assert hit.keys() == {"id", "content", "kind", "at", "score"}
+    assert hit.keys() == {"id", "content", "kind", "at", "score", "client"}
 
     updated = agent("update_memory", id=id, content="Lives in Braga", expires_at=None)
     assert updated["expires_at"] == until

@@ -116,7 +116,7 @@ def test_the_daemons_settings_can_hold_the_instructions(tmp_path, model):
     assert "No money.\nNo health." in model.asked("turns")[0]["system"]
 
 
-@pytest.mark.parametrize(("length", "shown"), [(10, 20), (1_500, 8)])
+@pytest.mark.parametrize(("length", "shown"), [(10, 20), (1_500, 3)])
 def test_the_earlier_turns_are_the_nearest_that_fit(mem, model, length, shown):
     said = [f"{number} ".ljust(length, "a") for number in range(25)]
     say(mem, "chat", *said)

@@ -30,7 +30,7 @@ def test_many_texts_go_in_several_requests(server):
     texts = ["tea", "chess", "rain"] * 50
     vectors = OpenAIEmbedder("mini", base_url=server.url).embed(texts)
     assert np.allclose(vectors, EMBEDDER.embed(texts))
-    assert [len(request.body["input"]) for request in server.requests] == [128, 22]
+    assert [len(request.body["input"]) for request in server.requests] == [96, 54]
 
 
 @pytest.mark.parametrize("first", [{"index": 0}, {}], ids=["numbered", "zero-left-out"])

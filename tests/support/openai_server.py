@@ -69,7 +69,9 @@ class OpenAIServer:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         sent = self.rfile.read(int(self.headers.get("Content-Length", 0)))
-        reply = self.server.answer(Request(self.path, self.headers, json.loads(sent or "null")))
+        is_form = self.headers.get_content_maintype() == "multipart"
+        body = json.loads(sent) if sent and not is_form else None
+        reply = self.server.answer(Request(self.path, self.headers, body))
         if reply is None:
             return
         status, body = reply

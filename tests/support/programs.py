@@ -11,7 +11,11 @@ _INSTALLED = Path(__file__).parents[2] / ".tools" / "programs" / "bin"
 
 def program(name):
     """The program's path. Without it the test is skipped, or in CI fails."""
-    for folders in (str(_INSTALLED), f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin"):
+    beside_initdb = (_INSTALLED / "initdb").resolve().parent
+    for folders in (
+        f"{_INSTALLED}{os.pathsep}{beside_initdb}",
+        f"{os.environ.get('PATH', '')}{os.pathsep}/usr/sbin",
+    ):
         if found := shutil.which(name, path=folders):
             return Path(found).resolve()
     pytest.skip(f"{name} is not installed; `make test` installs it, or says why it cannot")

@@ -152,13 +152,13 @@ def test_removing_a_copy_leaves_later_writes(mem, other):
         mem.write_note(f"memory/{name}.md", "The visitor's note")
     mem.update_scratchpad(kept=1, gone=2)
     copy(mem, other)
-    other.update(edited.id, "Drinks cocoa")
+    other.update(edited.id, "Likes cocoa")
     other.save_many(["Owns a kayak", "Reads at night"])
     other.write_note("memory/kept.md", "Rewritten")
     other.update_scratchpad(kept=3)
     separation.part(scope_of(mem), scope_of(other), REVIEW)
-    assert contents(other) == {"Drinks cocoa", "Owns a kayak", "Reads at night"}
-    assert [each.content for each in other.history(edited.id)] == ["Drinks cocoa"]
+    assert contents(other) == {"Likes cocoa", "Owns a kayak", "Reads at night"}
+    assert [each.content for each in other.history(edited.id)] == ["Likes cocoa"]
     assert [path for path in other.list_notes() if path != "MEMORY.md"] == ["memory/kept.md"]
     assert (other.read_scratchpad()["kept"], other.read_scratchpad().get("gone")) == (3, None)
     mem.erase()

@@ -44,11 +44,13 @@ def rows_of(mem, table):
 
 def test_every_table_is_exported_or_derived_and_every_column_survives(mem, other, location, clock):
     fill(mem, clock)
+    mem.forget(mem.add_messages([{"role": "user", "content": "Oops", "id": "gone"}]))
     mem.save("Waits to be indexed")
     tables = tables_of(mem, location)
     exported_tables = {table for group in layout.TABLES.values() for table in group}
     assert tables | {"files"} == exported_tables | {*layout.DERIVED_TABLES}
     restore(other, exported(mem))
+    assert other.profile() == mem.profile()  # each store reads sentences for itself
     for table in tables:
         assert rows_of(other, table) == rows_of(mem, table) != [], table
 

@@ -156,6 +156,9 @@ def _twin(method: Callable[..., object]) -> Callable[..., object]:
     @wraps(method)
     def call(self: RemoteMemory, /, *args: object, **kwargs: object) -> object:
         _, *given = inspect.signature(method).bind(self, *args, **kwargs).arguments.items()
+        for name, value in given:
+            if hints_of(method)[name] in (int, int | None) and isinstance(value, str):
+                checks.count(value, name)  # a query would pass it off as a number
         sent = {name: _sendable(name, value) for name, value in given if value is not KEEP}
         return typed(hints_of(method)["return"], self._client.invoke(method.__name__, **sent))
 

@@ -98,6 +98,16 @@ class Index:
         kept: Mask = (self.at > tx.cutoff) | (self.session == NONE)
         return kept
 
+    def vectors(self, tx: Transaction, rows: Ints) -> Vectors:
+        if self.buffer is not None or not len(rows):
+            return (
+                np.empty((0, self.width), np.float32) if self.buffer is None else self.buffer[rows]
+            )
+        seqs = self.chunk_seq[rows].tolist()
+        query = "SELECT seq, embedding FROM chunks WHERE owner_id = :owner AND seq IN :seqs"
+        stored = {row[0]: row[1] for row in tx.rows(query, seqs=seqs)}
+        return tx.matrix([stored[seq] for seq in seqs]).copy()
+
     def cosines(self, tx: Transaction, vector: Vectors) -> Vectors:
         if not len(self):
             return np.empty(0, np.float32)

@@ -12,7 +12,7 @@ from ownmem.digests import digest
 from ownmem.languages import fold
 from ownmem.records import CONTEXT
 from ownmem.sentences import frames, spans
-from ownmem.sentences.model import BORROWED, Model, Reading
+from ownmem.sentences.model import ASKS, BORROWED, Model, Reading
 from ownmem.sentences.spans import Span
 from ownmem.store.base import Transaction, Vectors
 
@@ -20,6 +20,7 @@ PROFILE_NOTE: Final = "MEMORY.md"
 # What somebody chose to save is that many times likelier to last than the same words in a chat.
 _ODDS: Final = {"fact": 8, "preference": 50, CONTEXT: 8}
 _WORD: Final = re.compile(r"\w+")
+_IF_QUESTION: Final = 0.6
 
 
 class Sentence(NamedTuple):
@@ -51,6 +52,12 @@ def read(
         return []
     texts = [content[cut.start : cut.stop] for cut in cuts]
     readings = model.read(texts, np.array([vectors[text] for text in texts]))
+    readings = [
+        each._replace(lasting=each.lasting * _IF_QUESTION)
+        if each.marks & ASKS and text.endswith("?")
+        else each
+        for each, text in zip(readings, texts, strict=True)
+    ]
     if odds := _ODDS.get(kind):
         readings = [
             each._replace(

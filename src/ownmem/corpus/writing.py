@@ -113,6 +113,8 @@ def embed(
     # A restore brings its vectors so as to embed nothing. What is not read here waits in `todo`.
     if known is None and (model := models.at_hand(embedder.fingerprint)):
         own = [draft for draft in drafts if draft.may_be_own and draft.kind != CONTEXT]
+        if own:
+            space.require_width(len(model.from_vector), len(own[0].chunks[0].vector))
         read_sentences(embedder, model, own)
 
 

@@ -11,24 +11,28 @@ _KEPT: Final = 100_000
 class Reads:
     """Over HTTP a person's clients cannot be told apart, so they share what was read.
 
-    There a write does not count as a read: one client's would let another's stale write through.
+    There a write uses up one read. While other reads of that version remain, so does the version.
     """
 
     def __init__(self, *, is_shared: bool) -> None:
         self._is_shared = is_shared
         self._lock = Lock()
-        self._versions: dict[int, object] = {}  # by a hash, which keeps no name in memory
+        # A version and how often it was read, by a hash, which keeps no name in memory.
+        self._versions: dict[int, tuple[Any, int]] = {}
 
     def read(self, owner: UUID, what: str, version: object) -> None:
         with self._lock:
-            self._versions.pop(key := hash((owner, what)), None)
-            self._versions[key] = version
+            last, count = self._versions.pop(key := hash((owner, what)), (None, 0))
+            self._versions[key] = version, count * (last == version) + 1
             if len(self._versions) > _KEPT:
                 del self._versions[next(iter(self._versions))]
 
     def wrote(self, owner: UUID, what: str, version: object) -> None:
-        if not self._is_shared:
-            self.read(owner, what, version)
+        with self._lock:
+            if (key := hash((owner, what))) in self._versions:
+                last, count = self._versions[key]
+                is_held = self._is_shared and count > 1
+                self._versions[key] = (last, count - 1) if is_held else (version, 0)
 
     def version(self, owner: UUID, what: str) -> Any:  # noqa: ANN401
-        return self._versions.get(hash((owner, what)))
+        return self._versions.get(hash((owner, what)), (None, 0))[0]

@@ -10,7 +10,7 @@ EXCERPT_CHARS = 1_200
 PAGE_CHARS = 20_000
 
 Limit = Annotated[int, Field(ge=1, le=50)]
-Offset = Annotated[int, Field(ge=0, description="The next_offset of the previous call.")]
+Offset = Annotated[int, Field(ge=0)]
 
 
 class Excerpt(Result):

@@ -21,8 +21,8 @@ from ownmem.mcp.reads import Reads
 
 Id = Annotated[str, Field(min_length=1, max_length=limits.NAME_CHARS)]
 Content = Annotated[str, Field(max_length=limits.CONTENT_CHARS)]
-IF_VERSION = "The version that you read. If it has changed since, nothing is written."
-TIME = "ISO 8601 with a time zone, such as 2025-03-01T09:30:00Z"
+IF_VERSION = "The version that you read."
+TIME = "ISO 8601"
 
 _NESTED = ("metadata", "where", "fields", "kinds", "ids", "messages")
 _DAY = re.compile(r"\d{4}-\d\d-\d\d")
@@ -86,7 +86,7 @@ class Tool(BaseModel):
             raise InvalidInputError(" ".join(problems)) from None
 
     @classmethod
-    def _as_meant(cls, name: str, value: object) -> object:
+    def _as_meant(cls, name: str, value: object) -> Any:  # noqa: ANN401
         """Models send JSON as text, a day for a time, and text cut through an emoji."""
         if not isinstance(value, str):
             return value
@@ -120,6 +120,9 @@ class _PlainSchema(GenerateJsonSchema):
 
     def str_schema(self, schema: object) -> JsonSchemaValue:
         return {"type": "string"}  # a limit is told when it is passed
+
+    def int_schema(self, schema: object) -> JsonSchemaValue:
+        return {"type": "integer"}
 
     def nullable_schema(self, schema: NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])

@@ -105,7 +105,7 @@ def _mentions(
         for turn, reply in pairwise(sorted(turns.values()))
         if turn[0] == reply[0] and turn[-1] in sure and reply[-1] not in sure
     ]
-    for each in reading.latest_of(tx, replies).values():
+    for each in sorted(reading.latest_of(tx, replies).values()):
         found[each.id] = Mention(
             each.id, each.content, "It replies to a turn that names it.", False
         )

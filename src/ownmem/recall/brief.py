@@ -26,6 +26,7 @@ _HITS_BESIDE_PROFILE: Final = 10
 _CLOSENESS: Final = 1.9  # as `Model.closeness` counts
 _COSINE: Final = 0.24  # until the embedder has a model
 _COVERAGE: Final = 0.3
+_COVERAGE_OF_GRAMS: Final = 0.17  # which also count small words, and the joints between words
 _REPLY_SHARE: Final = 0.6  # an answer to a matching question may share nothing with the query
 _SHARE_OF_BEST: Final = 0.4
 _STRONG: Final = 5.0
@@ -94,7 +95,8 @@ def _relevant(found: list[Found], query: Query, among: Candidates) -> list[Found
     bar = among.model.cosine_at(_CLOSENESS) if among.model else _COSINE
     if query.trust < 1:
         bar = math.inf  # to an English embedder, all of another language is alike
-    matching = {each.row for each in found if each.cosine >= bar or each.coverage >= _COVERAGE}
+    least = _COVERAGE_OF_GRAMS if query.grams else _COVERAGE
+    matching = {each.row for each in found if each.cosine >= bar or each.coverage >= least}
     if not matching:
         return []
     best = next(each.hit.score for each in found if each.row in matching)

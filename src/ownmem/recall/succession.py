@@ -60,7 +60,7 @@ class Succession:
         self._index, self._sentences = statements.index, statements.index.sentences
         self._is_change = (self._sentences.marks & CHANGE) != 0
         self._items = self._index.item_seq.take(self._sentences.row)
-        self._pools: dict[int, tuple[Ints, Vectors | None]] = {}
+        self._pools: dict[int, tuple[Ints, Vectors]] = {}
         self._links: dict[int, list[Link]] = {}
         self._claims: dict[int, Claim] = {}
 
@@ -102,14 +102,13 @@ class Succession:
     def _linked(self, tx: Transaction, earlier: int) -> Iterator[Link]:
         sentences, at = self._sentences, self._statements.at
         subject = sentences.subject[earlier]
-        pool, vectors = self._pool(int(_TOPIC[subject]))
+        pool, vectors = self._pool(tx, int(_TOPIC[subject]))
         item, items, times = self._items[earlier], self._items[pool], at[pool]
         is_later = (times > at[earlier]) | ((times == at[earlier]) & (items > item))
         if not is_later.any():
             return
-        closeness = np.zeros(len(pool), np.float32)
-        if vectors is not None and (own := self._vectors(np.array([earlier]))) is not None:
-            closeness = self._model.closeness(np.vecdot(vectors, own[0]))
+        own = self._vectors(tx, np.array([earlier]))[0]
+        closeness = self._model.closeness(np.vecdot(vectors, own))
         subjects = sentences.subject[pool]
         bars = np.where(_TOPIC[subjects] == _TOPIC[subject], _CHANGE_OF_TOPIC, _CHANGE_OF_ANYTHING)
         bars[subjects == subject] = _CHANGE_OF_SUBJECT
@@ -149,7 +148,7 @@ class Succession:
         found = claims.contradiction(new, old)
         return found and (Strength.SURE if found.is_sure else Strength.LIKELY)
 
-    def _pool(self, topic: int) -> tuple[Ints, Vectors | None]:
+    def _pool(self, tx: Transaction, topic: int) -> tuple[Ints, Vectors]:
         """The sentences that may follow one of a topic, the latest first, and their vectors."""
         if topic not in self._pools:
             lasting, at = self._statements.lasting, self._statements.at
@@ -161,13 +160,11 @@ class Succession:
             changes = self._is_change & (lasting >= _MAY_LAST)
             parts = [latest(np.flatnonzero(each))[:_LATEST] for each in (stated, changes)]
             pool = latest(np.union1d(*parts))
-            self._pools[topic] = pool, self._vectors(pool)
+            self._pools[topic] = pool, self._vectors(tx, pool)
         return self._pools[topic]
 
-    def _vectors(self, positions: Ints) -> Vectors | None:
-        if self._index.buffer is None:
-            return None
-        vectors = self._index.buffer[self._sentences.row[positions]]
+    def _vectors(self, tx: Transaction, positions: Ints) -> Vectors:
+        vectors = self._index.vectors(tx, self._sentences.row[positions])
         slots = self._sentences.slot[positions]
         if self._sentences.slots:
             vectors[slots >= 0] = self._sentences.buffer[slots[slots >= 0]]

@@ -40,6 +40,6 @@ def plan_forget(mem, pick):
     return mem.plan_forget(pick.name())
 
 
-@removes
 def forget(mem, pick):
-    return mem.forget(each.id for each in mem.plan_forget(pick.name()).items[:2])
+    turn = {"role": "user", "content": pick.text(), "id": pick.text()}
+    return mem.forget(mem.add_messages([turn], session_id=pick.session()))

@@ -123,7 +123,7 @@ def test_a_stuck_writer_holds_up_only_that_persons_writes(database, opened, refu
     with transaction(mem):
         fill(other)
         assert mem.recall("bees")
-        with refused("lock timeout"):
+        with refused("kept this person locked"):
             mem.save(PRIVATE)
 
 

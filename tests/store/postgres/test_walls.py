@@ -123,7 +123,7 @@ def test_every_key_and_index_starts_with_the_owner(database):
 
 
 def test_every_statement_names_the_owner_for_each_table(database, opened, clock, monkeypatch):
-    sent = set()
+    sent, engine = set(), opened(database)  # a migration sees everyone
 
     def recording(send):
         def record(self, sql, /, **params):
@@ -134,7 +134,7 @@ def test_every_statement_names_the_owner_for_each_table(database, opened, clock,
 
     for method in ("rows", "run"):
         monkeypatch.setattr(PostgresSql, method, recording(getattr(PostgresSql, method)))
-    play(opened(database), clock, CAST, walk())
+    play(engine, clock, CAST, walk())
     monkeypatch.setattr(limits, "OWNER_VECTOR_BYTES", 0)
     moved = opened(database, embedder=OtherSpace())
     moved.reembed()

@@ -10,7 +10,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
-from typing import IO, Any, Final, NamedTuple
+from typing import IO, Any, Final, NamedTuple, cast
 
 from ownmem import limits
 from ownmem.connectors import sources
@@ -80,7 +80,7 @@ class Member:
         with self._text() as text:
             try:
                 for item in ijson.items(_Utf8(text), prefix, use_float=True):
-                    self.position = text.buffer.tell()
+                    self.position = cast(IO[bytes], text.buffer).tell()
                     yield item
             except ijson.JSONError:
                 raise InvalidInputError(f"{self.name} is cut short, or not valid JSON.") from None

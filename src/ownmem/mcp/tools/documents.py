@@ -87,7 +87,8 @@ class ListDocuments(Tool):
 
 
 class ReadDocument(Tool):
-    """Read a whole document. For a folder, give a file's path."""
+    """Read a whole document, by its id from list_documents. For a folder, also give the path of
+    one file."""
 
     hints = READS
 
@@ -100,7 +101,8 @@ class ReadDocument(Tool):
 
 
 class RemoveDocument(Tool):
-    """Forget a document for good. A linked file itself stays."""
+    """Forget a document for good, by its id from list_documents. A linked file itself stays on
+    disk."""
 
     hints = OVERWRITES
 

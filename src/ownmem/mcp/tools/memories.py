@@ -181,7 +181,8 @@ class Stored(Result):
 
 
 class ListMemories(Tool):
-    """List the latest memories and turns. For more, pass next as after."""
+    """List the latest memories and turns, to see what was saved lately. For more, pass next as
+    after."""
 
     hints = READS
 
@@ -194,7 +195,8 @@ class ListMemories(Tool):
 
 
 class AddMessages(Tool):
-    """Store turns of a conversation word for word, each with a role and content."""
+    """Store turns of a conversation word for word, each with a role and content. For a single
+    fact, use save_memory."""
 
     hints = ADDS
 
@@ -240,7 +242,7 @@ class PlanForget(Tool):
 
 
 class Forget(Tool):
-    """Delete the memories and turns from plan_forget for good, once the person agrees."""
+    """Delete the memories and turns from plan_forget for good, once the person has agreed to it."""
 
     hints = OVERWRITES
 

@@ -82,11 +82,11 @@ class FolderStore:
                         database = held.enter_context(self._begun(owner, "write"))
                         if (database.begin().account.incarnation if database else "") != only:
                             break
-                    trashed = self._discard(owner, held)
+                    trashed, has_copy = self._discard(owner, held)
                 self._shelf.drop(owner.id)  # a file's space is freed only once it is closed
                 files += sum(len(names) for *_, names in os.walk(trashed)) if trashed else 0
                 self._registry.empty_trash(required=trashed)
-                if self._registry.unlisted_name(owner, holding=".") is None:
+                if not has_copy:
                     break
         return Erased(rows=tables.total(), files=files, tables=dict(tables))
 
@@ -113,8 +113,8 @@ class FolderStore:
         self._shelf.empty()
         self._registry.disconnect()
 
-    def _discard(self, owner: Owner, write_lock: ExitStack) -> Path | None:
-        """Move the person's folder to the trash, and return where it is now.
+    def _discard(self, owner: Owner, write_lock: ExitStack) -> tuple[Path | None, bool]:
+        """Move the person's folder to the trash. Return where it is, and whether there is another.
 
         Windows moves no folder with an open file in it. There a move that succeeds shows that
         nobody is writing, as the lock does elsewhere.
@@ -123,7 +123,8 @@ class FolderStore:
         while True:
             try:
                 with self._registry.transaction() as sql:
-                    return self._registry.discard(sql, owner)
+                    trashed = self._registry.discard(sql, owner)
+                    return trashed, self._registry.unlisted_name(owner, holding=".") is not None
             except PermissionError as error:
                 if time.monotonic() > deadline:
                     raise StoreError(

@@ -1,0 +1,59 @@
+import json
+import subprocess
+import tomllib
+import zipfile
+
+from tests.connectors.test_history import SAID, claude_line, lines
+from tests.support.command import command
+from tests.support.daemons import eventually
+from tests.support.openai_server import OpenAIServer
+
+
+def test_hooks_remember_and_brief_and_an_undo_leaves_the_rest(tmp_path):
+    theirs = {"model": "x", "hooks": {"Stop": [{"hooks": [{"type": "command", "command": "say"}]}]}}
+    (settings := tmp_path / "settings.json").write_text(json.dumps(theirs))
+    (transcript := tmp_path / "s.jsonl").write_text(lines(claude_line("1", "user", SAID)))
+    with command(tmp_path / "home", CLAUDE_CONFIG_DIR=tmp_path, OWNMEM_USER_ID="kim") as ownmem:
+        assert "ownmem hook" in ownmem("setup", "claude-code", stdin=b"y\n").stderr
+        assert ownmem.json("setup", "claude-code") == {"files": []}
+        [hook] = json.loads(settings.read_text())["hooks"]["UserPromptSubmit"][0]["hooks"]
+        bare = {k: v for k, v in ownmem.environment.items() if not k.startswith("OWNMEM_")}
+
+        def fire(**event):
+            given = {"input": json.dumps(event | {"cwd": "/code/shop"}), "text": True, "env": bare}
+            return subprocess.check_output(hook["command"], shell=True, **given)
+
+        ownmem("whoami")
+        assert fire() == fire(hook_event_name="Stop", transcript_path=str(transcript)) == ""
+        told = eventually(lambda: fire(hook_event_name="UserPromptSubmit", prompt="Lunch?"), 120)
+        assert SAID in json.loads(told)["hookSpecificOutput"]["additionalContext"]
+        [hit] = ownmem.json("recall", "sesame")
+        assert (hit["project"], hit["client"]) == ("shop", "Claude Code")
+        assert ownmem.using(OWNMEM_PROJECT="blog").recalled("sesame") == []
+        ownmem("setup", "claude-code", "--undo", "--yes")
+    assert json.loads(settings.read_text()) == theirs
+
+
+def test_codex_keeps_its_comments(tmp_path):
+    (config := tmp_path / "config.toml").write_text(theirs := '# mine\nmodel = "x"\n')
+    with command(tmp_path / "home", CODEX_HOME=tmp_path) as ownmem:
+        ownmem("setup", "codex", "--yes")
+        assert tomllib.loads(config.read_text())["mcp_servers"]["ownmem"]["args"][-1] == "mcp"
+        ownmem("setup", "codex", "--undo", "--yes")
+    assert config.read_text().strip() == theirs.strip()
+
+
+def test_a_page_a_notion_export_and_a_recording(tmp_path):
+    with zipfile.ZipFile(notion := tmp_path / "notion.zip", "w") as archive:
+        archive.writestr(f"Home/Plans {'ab' * 16}.md", "Build a sauna")
+    (recording := tmp_path / "note.m4a").write_bytes(b"sound")
+    with OpenAIServer() as server:
+        speech = {"OWNMEM_TRANSCRIPTION_MODEL": "m", "OWNMEM_TRANSCRIPTION_URL": server.url}
+        server.reply(b"<p>Bees swarm in May")
+        server.reply({"text": "", "segments": [{"start": 75.2, "text": "Buy a canoe"}]})
+        with command(tmp_path / "home", **speech) as ownmem:
+            ownmem("documents", "add", f"{server.origin}/bees", str(notion), str(recording))
+            found = {hit["content"]: hit["source"] for hit in ownmem.json("recall", "anything")}
+    assert found["Buy a canoe"]["headings"] == ["0:01:15"]
+    assert found["Build a sauna"]["path"] == "Plans abab.md"
+    assert found["Bees swarm in May"]["path"] == "127.0.0.1-bees.html"
