@@ -19,7 +19,9 @@ KEEPING = [name for name in OPERATIONS if name not in REMOVING]
 SENTINEL = object()
 WATCHED = 0  # the position, in a cast, of the person whose results are compared
 
-_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}")
+_UUID = re.compile(
+    r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(-[0-9a-f]{8}\b)?"
+)  # or a statement's id
 
 
 class Step(NamedTuple):

@@ -139,7 +139,7 @@ def test_no_tool_erases_or_reaches_the_operators_routes():
     assert sent.keys() == CASES.keys()
     assert not [p for _, p in sent.values() if p.startswith(("/v1/account", "/v1/engine"))]
     deleting = {name for name in sent if sent[name][0] == "DELETE"}
-    assert deleting == {"delete_memory", "delete_note", "dismiss_statement"}
+    assert deleting == {"delete_memory", "delete_note", "dismiss_statement", "remove_document"}
 
 
 def test_an_owner_argument_is_refused_by_every_tool(over_http, engine):

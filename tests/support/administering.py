@@ -61,6 +61,8 @@ def fill_every_table(*people):
         *_, moved = mem.save_many(["Lives in Oslo", "Lives in Rome"])
         mem.resolve_conflict(moved.conflict_id, "keep_both")
         mem.add_messages([{"role": "user", "content": "The ferry leaves at nine"}])
+        mem.forget(mem.add_messages([{"role": "user", "content": "Oops", "id": "gone"}]))
+        mem.dismiss_statement(mem.profile()[-1].id)
         mem.index()
         mem.restore(io.BytesIO(reviewed_archive()))
         parts = replace(mem._scope.parts, llm=Distiller())

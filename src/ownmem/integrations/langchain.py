@@ -9,7 +9,8 @@ from langchain_core.messages import SystemMessage
 from ownmem.handle import OwnerMemory
 from ownmem.integrations.runs import latest_exchange, query_of
 
-Request, Response = ModelRequest[Any], ModelResponse[Any]
+Request = ModelRequest[Any]
+Response = ModelResponse[Any]
 
 
 class Memory(AgentMiddleware[AgentState[Any], Any, Any]):
