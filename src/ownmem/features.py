@@ -6,7 +6,7 @@ from typing import IO
 from ownmem.beliefs import conflicts
 from ownmem.corpus.filters import Filters
 from ownmem.documents import links, notes, sync
-from ownmem.graph import doubts, merges, views
+from ownmem.graph import corrections, doubts, merges, views
 from ownmem.identity import approvals, erasure
 from ownmem.memories import conversations, edits, forgetting, lookup, saves, scratchpad, settings
 from ownmem.recall import brief, profile, search

@@ -265,6 +265,20 @@ class Methods:
         """An entity's stated relations and, apart from them, what is only mentioned with it."""
         return features.views.related(self._scope, name_or_id)
 
+    def update_entity(
+        self, name_or_id: str, *, name: str | None = None, type: str | None = None
+    ) -> Entity:
+        """Rename or retype an entity, or bring back one that was removed."""
+        return features.corrections.update(self._scope, name_or_id, name, type)
+
+    def split_entity(self, name_or_id: str, alias: str) -> Entity:
+        """Make one of an entity's aliases an entity of its own, and return that."""
+        return features.merges.split(self._scope, name_or_id, alias)
+
+    def remove_entity(self, name_or_id: str) -> None:
+        """Take an entity out of the graph. The texts that name it stay."""
+        features.corrections.remove(self._scope, name_or_id)
+
     def merge_entities(self, keep: str, other: str) -> EntityMerge:
         """Fold the entity `other` into `keep`. Each is a name or an id."""
         return features.merges.merge(self._scope, keep, other)

@@ -93,7 +93,7 @@ def test_bad_lines_are_reported_by_number(engine, log):
     assert [each.where for each in report.skipped] == [f"line {n}" for n in range(2, 10)]
     assert ("zebrafish" in repr(report), engine.owners()) == (False, [])
     with pytest.raises(ownmem.InvalidInputError, match="JSON Lines"):
-        engine.connectors.chat_log(log(json.dumps([line("a")], indent=2)))
+        engine.connectors.chat_log(log(json.dumps(line("a"), indent=2)))
 
 
 def test_a_log_as_it_is_really_saved(engine, mem, put):

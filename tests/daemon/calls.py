@@ -88,6 +88,7 @@ def calls(ids, linked):
     """By route name, in an order in which each works for the person whom `ids` came from."""
     memory, word = f"/v1/memories/{ids['memory']}", ids["word"]
     merge = {"keep": ids["entity"], "other": ids["second_entity"]}
+    entity = {"name_or_id": ids["entity"]}
     turns = {"messages": [{"role": "user", "content": "Hello there"}], "session_id": "chat"}
     return {
         "whoami": Call("GET", "/v1/whoami"),
@@ -120,6 +121,9 @@ def calls(ids, linked):
         "export": Call("GET", "/v1/export"),
         "revert_entity_merge": Call("DELETE", f"/v1/entity-merges/{ids['merge']}"),
         "merge_entities": Call("POST", "/v1/entity-merges", merge),
+        "split_entity": Call("POST", "/v1/entities/split", entity | {"alias": "Acme"}),
+        "update_entity": Call("PATCH", "/v1/entities", entity | {"type": "event"}),
+        "remove_entity": Call("POST", "/v1/entities/remove", entity),
         "revert_conflict": Call("POST", f"/v1/conflicts/{ids['resolved']}/revert"),
         "resolve_conflict": Call(
             "POST", f"/v1/conflicts/{ids['conflict']}/resolve", {"action": "keep_new"}

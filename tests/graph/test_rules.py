@@ -74,6 +74,10 @@ def test_other_capitals_are_not_names(content):
         ("My sister Ana studied law at Yale.", "Ana studied_at Yale|Ana sister_of User"),
         ("Bo is Ana's manager.", "Bo manager_of Ana"),
         ("I'm Ana's manager.", "User manager_of Ana"),
+        ("My kids are Ben and Zoe", "Ben child_of User|Zoe child_of User"),
+        ("My ex-husband Paul lives in Cork", "Paul lives_in Cork|Paul ex_husband_of User"),
+        ("I miss my home country, Sweden.", "Sweden country_of User"),
+        ("We live in Oslo, so where can I ski?", "User lives_in Oslo"),
         ("Bo is the CEO of Acme.", "Bo ceo_of Acme"),
         ("I have a cat named Miso.", "Miso cat_of User"),
         ("Atlas uses Redis and Kafka.", "Atlas uses Redis|Atlas uses Kafka"),
@@ -118,6 +122,13 @@ def test_who_i_is():
     assert links("I work at Acme", None, "assistant") == []
     assert links("User works at Acme", "Bot", "assistant") == []
     assert names("I like the User guide") == []
+
+
+def test_the_listener_of_a_turn_is_not_its_subject():
+    found = extract(
+        "Thanks, Melanie! I miss my home country, Sweden. Good luck, Mel!", "Cy", "user"
+    )
+    assert {name.text for name in found.names} == {"Cy", "Sweden"}
 
 
 def test_types_come_from_context():

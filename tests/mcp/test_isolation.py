@@ -15,7 +15,7 @@ from tests.support.daemons import eventually
 SECRET = "zanzibar"
 FACT = "Keeps a boat in Zanzibar"
 NOTE = "memory/boat.md"
-ANY_IDS = {"memory": "m", "conflict": "c", "statement": "s"}
+ANY_IDS = {"memory": "m", "conflict": "c", "statement": "s", "document": "d"}
 DEFINITIONS = [tool.definition() for tool in TOOLS]
 
 # What a stranger tries with each tool, given the ids of the first person's things.
@@ -37,6 +37,7 @@ CASES = {
     "list_conflicts": lambda ids: {},
     "resolve_conflict": lambda ids: {"id": ids["conflict"], "action": "keep_new"},
     "related_entities": lambda ids: {"name": "Marta Silva"},
+    "correct_entity": lambda ids: {"name": "Marta Silva", "type": "place"},
     "list_documents": lambda ids: {},
     "list_notes": lambda ids: {},
     "read_note": lambda ids: {"path": NOTE},
@@ -86,7 +87,7 @@ def prove(owner, stranger, nobody, index):
                 [],
                 ["Likes tea"],
             )
-        elif name in ("brief", "profile"):
+        elif name in ("brief", "profile", "list_memories"):
             assert not seen.is_error
             assert not re.search(f"{SECRET}|latex", seen.content[0].text.lower())
         else:

@@ -45,6 +45,9 @@ def rows_of(mem, table):
 def test_every_table_is_exported_or_derived_and_every_column_survives(mem, other, location, clock):
     fill(mem, clock)
     mem.forget(mem.add_messages([{"role": "user", "content": "Oops", "id": "gone"}]))
+    mem.dismiss_statement(mem.profile()[0].id)
+    mem.update_entity("Acme", name="Acme Ltd", type="product")
+    mem.remove_entity("Maya")
     mem.save("Waits to be indexed")
     tables = tables_of(mem, location)
     exported_tables = {table for group in layout.TABLES.values() for table in group}

@@ -112,6 +112,21 @@ export class Memory {
     return this.#server.call<"related_entities">("GET", "/entities/related", { query: { name_or_id: nameOrId } });
   }
 
+  async updateEntity(nameOrId: string, changes: { name?: string; type?: string } = {}) {
+    const json = { name_or_id: nameOrId, ...changes };
+    return this.#server.call<"update_entity">("PATCH", "/entities", { json });
+  }
+
+  async splitEntity(nameOrId: string, alias: string) {
+    const json = { name_or_id: nameOrId, alias };
+    return this.#server.call<"split_entity">("POST", "/entities/split", { json });
+  }
+
+  async removeEntity(nameOrId: string) {
+    const json = { name_or_id: nameOrId };
+    return this.#server.call<"remove_entity">("POST", "/entities/remove", { json });
+  }
+
   async mergeEntities(keep: string, other: string) {
     return this.#server.call<"merge_entities">("POST", "/entity-merges", { json: { keep, other } });
   }

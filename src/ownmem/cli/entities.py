@@ -14,7 +14,7 @@ from ownmem.records.graph import Entity
 Name = Annotated[str, typer.Argument(help="A name, or the start of an id.")]
 
 app = typer.Typer()
-commands = options.group(app, "entities", "See and merge the people, places and things named.")
+commands = options.group(app, "entities", "See and correct the people, places and things named.")
 
 
 @commands.command("list")
@@ -47,6 +47,35 @@ def related(name: Name, as_json: AsJson = False) -> None:
     entity = found.entity
     output.fields({entity.type: _spellings(entity)})
     output.table(("link", "text"), rows, "Nothing is linked to it.")
+
+
+@commands.command()
+def update(
+    entity: Name,
+    name: Annotated[str | None, typer.Option(help="Its right name.")] = None,
+    type: Annotated[str | None, typer.Option(help="Such as person, place or organization.")] = None,
+    as_json: AsJson = False,
+) -> None:
+    """Rename or retype an entity, or bring back a removed one."""
+    mem = person.memory()
+    done = mem.update_entity(_name_or_id(mem, entity), name=name, type=type)
+    output.result(done, as_json, f"{_spellings(done)}: {done.type}")
+
+
+@commands.command()
+def split(entity: Name, alias: Name, as_json: AsJson = False) -> None:
+    """Make one of an entity's aliases an entity of its own."""
+    mem = person.memory()
+    done = mem.split_entity(_name_or_id(mem, entity), alias)
+    output.result(done, as_json, f"{done.name} is now an entity of its own.")
+
+
+@commands.command()
+def remove(entity: Name, as_json: AsJson = False) -> None:
+    """Take an entity out of the graph. The memories that name it stay."""
+    mem = person.memory()
+    mem.remove_entity(_name_or_id(mem, entity))
+    output.result({"removed": entity}, as_json, "Removed. `ownmem entities update` brings it back.")
 
 
 @commands.command()

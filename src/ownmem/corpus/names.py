@@ -23,6 +23,14 @@ class Spelling(NamedTuple):
     name: str
     words: str
     folded_into: str | None
+    # The person's corrections. Those of an entity's root spelling count.
+    label: str | None = None
+    kind: str | None = None
+    is_removed: int = 0
+
+    def phrases(self) -> set[str]:
+        """The words that it goes by."""
+        return {self.words, " ".join(words(self.label))} if self.label else {self.words}
 
 
 class Spellings:
@@ -32,7 +40,7 @@ class Spellings:
         self.by_seq: dict[int, Spelling] = {}
         self.by_id: dict[str, Spelling] = {}
         for row in tx.rows(
-            "SELECT seq, id, name, words, folded_into FROM entities "
+            f"SELECT {', '.join(Spelling._fields)} FROM entities "
             "WHERE owner_id = :owner ORDER BY seq"
         ):
             self.put(Spelling(*row))

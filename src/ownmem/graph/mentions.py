@@ -31,7 +31,10 @@ def extract(scope: Scope, versions: list[Version]) -> int:
         refused = todo.refused(tx)
     sent = [v for v in versions if v.is_live(now) and v.seq not in refused]
     found = {} if model is None else _read(model, sent)
-    found |= _read(RulesExtractor(), [version for version in versions if version.seq not in found])
+    # A hosted embedder would be paid for each name, and for a thousand examples in each process.
+    embedder = scope.parts.embedder
+    rules = RulesExtractor(embedder if embedder.fingerprint.startswith("onnx:") else None)
+    found |= _read(rules, [version for version in versions if version.seq not in found])
     aliased = {version.seq: named for version in versions if (named := _own_names(version))}
     for seq, named in aliased.items():
         found[seq] = gather(

@@ -8,7 +8,7 @@ from ownmem.corpus.names import Spelling, Spellings
 from ownmem.errors import InvalidInputError, NotFoundError
 from ownmem.graph import doubts
 from ownmem.graph.views import Census
-from ownmem.records.graph import EntityMerge
+from ownmem.records.graph import Entity, EntityMerge
 from ownmem.scope import Scope
 from ownmem.store.base import Row, Transaction
 from ownmem.times import from_micros
@@ -67,15 +67,35 @@ def revert(scope: Scope, merge_id: str) -> None:
     with scope.write() as tx:
         if (row := tx.row(f"{_FOLDS} AND id = :id", id=merge_id)) is None:
             raise NotFoundError("No such entity merge.")
-        before = Spellings(tx)
-        other, keep = before.lineage(before.by_id[row[1]].seq)[:2]
-        unfold(tx, merge_id)
-        after = Spellings(tx)
-        if asked := doubts.between(tx, after, (after.root(keep), other)):
-            doubts.answer(tx, asked, "keep_both")
-        else:
-            reason = "They were folded, and the fold was reverted."
-            doubts.add(tx, [doubts.Doubt(keep, other, reason, scope.now(), "keep_both")])
+        _part(tx, row, scope.now())
+
+
+def split(scope: Scope, name_or_id: str, alias: str) -> Entity:
+    alias = checks.name(alias, "alias").strip()
+    with scope.write() as tx:
+        census = Census(tx, scope.now())
+        members = [census.spellings.by_seq[seq] for seq in census.members[census.find(name_or_id)]]
+        merged = [each for each in members if each.folded_into]
+        found = [each for each in merged if each.name == alias] or [
+            each for each in merged if each.name.casefold() == alias.casefold()
+        ]
+        row = tx.row(f"{_FOLDS} AND subject = :id", id=found[0].id) if found else None
+        if row is None:
+            raise InvalidInputError("Give one of the aliases that were merged into this entity.")
+        _part(tx, row, scope.now())
+        return Census(tx, scope.now()).entity(found[0].seq)
+
+
+def _part(tx: Transaction, merge: Row, now: int) -> None:
+    before = Spellings(tx)
+    other, keep = before.lineage(before.by_id[merge[1]].seq)[:2]
+    unfold(tx, merge[0])
+    after = Spellings(tx)
+    if asked := doubts.between(tx, after, (after.root(keep), other)):
+        doubts.answer(tx, asked, "keep_both")
+    else:
+        reason = "They were merged, and then split."
+        doubts.add(tx, [doubts.Doubt(keep, other, reason, now, "keep_both")])
 
 
 def _record(spellings: Spellings, row: Row) -> EntityMerge:

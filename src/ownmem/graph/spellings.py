@@ -70,6 +70,8 @@ def may_be_same(one: str, other: str) -> bool:
         return False
     if _NUMBERS_AND_SYMBOLS.findall(short) != _NUMBERS_AND_SYMBOLS.findall(long):
         return False
+    if long in (f"{short}s", f"{short}es"):  # a plural is no misspelling
+        return False
     if short == long or (long.startswith(short) and long[len(short) :] in _OPTIONAL):
         return True
     words, other_words = _WORDS.findall(fold(one)), _WORDS.findall(fold(other))

@@ -39,12 +39,13 @@ WHERE r.owner_id = :owner AND {reading.LIVE}"""
 class Census:
     """Here an entity goes by the `seq` of its root spelling."""
 
-    def __init__(self, tx: Transaction, now: int) -> None:
+    def __init__(self, tx: Transaction, now: int, *, with_removed: bool = False) -> None:
         self.spellings = Spellings(tx)
         # For each spelling that is in use, the type that each version gives it.
         self.uses: dict[int, dict[int, str]] = defaultdict(dict)
         for seq, version_seq, entity_type in tx.rows(_LIVE_MENTIONS, now=now):
-            self.uses[seq][version_seq] = entity_type
+            if with_removed or not self.spellings.by_seq[self.spellings.root(seq)].is_removed:
+                self.uses[seq][version_seq] = entity_type
         self.members: dict[int, list[int]] = {}
         self.versions: dict[int, set[int]] = {}
         for seq in sorted(self.uses):
@@ -61,14 +62,16 @@ class Census:
     def part(self, head: int, members: list[int]) -> Entity:
         """The entity that these spellings in use would make."""
         members = sorted(members, key=lambda seq: seq != head)
-        name, *aliases = (self.spellings.by_seq[seq].name for seq in members or [head])
+        own = self.spellings.by_seq[head]
+        spelled = [self.spellings.by_seq[seq].name for seq in members or [head]]
+        name, *aliases = dict.fromkeys([own.label, *spelled] if own.label else spelled)
         votes = Counter(each for seq in members for each in self.uses[seq].values())
         # Most mentions do not say what a thing is, so any that does outvotes them.
         votes.pop(UNTYPED, None)
         return Entity(
-            id=self.spellings.by_seq[head].id,
+            id=own.id,
             name=name,
-            type=min(votes, key=lambda each: (-votes[each], each), default=UNTYPED),
+            type=own.kind or min(votes, key=lambda each: (-votes[each], each), default=UNTYPED),
             mentions=len({version for seq in members for version in self.uses[seq]}),
             aliases=tuple(aliases),
         )
@@ -78,12 +81,14 @@ class Census:
         by_id = self.spellings.by_id.get(wanted)
         if by_id is not None and (root := self.spellings.root(by_id.seq)) in self.members:
             return root
+        by_seq = self.spellings.by_seq
         for form in _LOOSER_AND_LOOSER:
             sought = form(wanted.strip())
             roots = {
-                self.spellings.root(seq)
-                for seq in self.uses
-                if form(self.spellings.by_seq[seq].name) == sought
+                root
+                for root, members in self.members.items()
+                for name in (by_seq[root].label, *(by_seq[seq].name for seq in members))
+                if name and form(name) == sought
             }
             if len(roots) > 1:
                 raise InvalidInputError(_AMBIGUOUS)
@@ -148,7 +153,8 @@ def _stated(tx: Transaction, census: Census, now: int) -> Stated:
         (root(source), root(target), relation, version)
         for source, target, relation, version in tx.rows(_LIVE_RELATIONS, now=now)
     }
-    return Counter(each[:3] for each in statements if each[0] != each[1])
+    shown = census.members
+    return Counter(s[:3] for s in statements if s[0] != s[1] and s[0] in shown and s[1] in shown)
 
 
 def _company(census: Census) -> dict[int, list[int]]:

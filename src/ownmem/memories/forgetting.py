@@ -31,8 +31,8 @@ class _Topic:
         said = names.words(topic)
         name = " ".join(list(dropwhile(_is_determiner, said)) or said)  # "my ex" is any "ex"
         spellings = names.Spellings(tx)
-        roots = {spellings.root(each.seq) for each in spellings if each.words == name}
-        aliases = {each.words for each in spellings if spellings.root(each.seq) in roots}
+        roots = {spellings.root(each.seq) for each in spellings if name in each.phrases()}
+        aliases = {p for s in spellings if spellings.root(s.seq) in roots for p in s.phrases()}
         self._names = [f" {each} " for each in {name, *aliases} if each]
         self._terms = set(terms(topic))
 

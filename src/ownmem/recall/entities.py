@@ -44,13 +44,14 @@ class _Entities:
         spellings = names.Spellings(tx)
         speakers = {" ".join(names.words(name)) for name in index.speakers}
         for spelling in spellings:
-            root, words = spellings.root(spelling.seq), spelling.words.split()
+            root = spellings.root(spelling.seq)
             self._members.setdefault(root, {})[spelling.seq] = spelling.words
             if spelling.words in speakers:
                 self._speakers.add(root)
             # "Will" and "US" cannot be told from the words of any question.
-            if words and spelling.words not in STOP_WORDS:
-                self._roots.setdefault(spelling.words, []).append(root)
+            for phrase in spelling.phrases() - STOP_WORDS - {""}:
+                words = phrase.split()
+                self._roots.setdefault(phrase, []).append(root)
                 self._longest[words[0]] = max(self._longest.get(words[0], 0), len(words))
 
     def named_in(self, query: str) -> Iterator[tuple[int, str]]:

@@ -26,6 +26,9 @@ _DECIMALS: Final = 4  # below this, differences are rounding noise and count as 
 _REWORDING: Final = 4.5  # how close two texts must be, as `Model.closeness` counts, to be compared
 _LONGEST_REWORDING: Final = 200  # characters
 _FIRST_HITS: Final = 30  # rewordings give way among that many
+_WEAK_CLOSENESS: Final = 2.0
+_WEAK_COSINE: Final = 0.25  # until the embedder has a model
+_WEAK_COVERAGE: Final = 0.3
 _GISTS: Final = Derived[dict[int, rewordings.Gist]]()
 
 
@@ -70,6 +73,7 @@ def hits(
     explained[0] = (scores[rows] - explained[1:].sum(axis=0)).round(_DECIMALS)
     coverages = among.keywords.scores[rows] / (among.keywords.weight or 1)
     columns = (explained.T + 0.0, among.cosines[rows], coverages)
+    least_cosine = among.model.cosine_at(_WEAK_CLOSENESS) if among.model else _WEAK_COSINE
     zone, found = settings.zone(tx.account), []
     for place, values, cosine, coverage in zip(places, *(c.tolist() for c in columns), strict=True):
         version = place.version
@@ -95,6 +99,9 @@ def hits(
             version=version.number,
             project=version.project,
             client=version.client,
+            is_weak=cosine < least_cosine
+            and coverage < _WEAK_COVERAGE
+            and "later" not in place.moves,
         )
         found.append(Found(hit, cosine, coverage, place.row, span))
     return found

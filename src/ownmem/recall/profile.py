@@ -28,8 +28,14 @@ def profile(scope: Scope) -> list[Statement]:
         now, statements = scope.now(), statements_of(tx, index)
         allowed = index.live(now) & index.kept(tx)
         stated = by_weight(statements, allowed, now)[: limits.PROFILE_STATEMENTS]
-        shown = list(dict.fromkeys(_current(tx, succession_of(tx, index, model), stated, allowed)))
-        return _records(tx, index, shown[: limits.PROFILE_STATEMENTS])
+        succession = succession_of(tx, index, model)
+        shown = list(dict.fromkeys(_current(tx, succession, stated, allowed)))
+        replaced: dict[int, list[str]] = {}
+        for n in stated:
+            for link in succession.links(tx, n, allowed):
+                if link.strength == Strength.SURE:
+                    replaced.setdefault(link.later, []).append(statements.texts(tx, [n])[n])
+        return _records(tx, index, shown[: limits.PROFILE_STATEMENTS], replaced)
 
 
 def by_weight(statements: Statements, allowed: Mask, now: int) -> list[int]:
@@ -82,7 +88,9 @@ def _current(
                 yield each
 
 
-def _records(tx: Transaction, index: Index, positions: list[int]) -> list[Statement]:
+def _records(
+    tx: Transaction, index: Index, positions: list[int], replaced: dict[int, list[str]]
+) -> list[Statement]:
     said, zone = index.sentences, settings.zone(tx.account)
     seqs = index.version_seq[said.row[positions]].tolist()
     versions = reading.by_seq(tx, seqs)
@@ -93,6 +101,7 @@ def _records(tx: Transaction, index: Index, positions: list[int]) -> list[Statem
             topic=SUBJECTS[said.subject[n]].topic,
             at=version.moment(zone),
             source_id=version.id,
+            replaces=tuple(replaced.get(n, ())),
         )
         for n, version in zip(positions, map(versions.__getitem__, seqs), strict=True)
     ]
@@ -113,4 +122,4 @@ def of_due_turns(scope: Scope) -> list[Statement]:
         stated = by_weight(statements_of(tx, index), allowed, scope.now())
         succession = succession_of(tx, index, model)
         due = [n for n in stated if not is_kept[n] and not succession.is_outdated(tx, n, allowed)]
-        return _records(tx, index, sorted(due))
+        return _records(tx, index, sorted(due), {})

@@ -102,6 +102,7 @@ class Hit:
     version: int = 1
     project: str | None = None
     client: str | None = None
+    is_weak: bool = False  # it is only the nearest: neither its meaning nor its words match
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,6 +114,7 @@ class Statement:
     topic: str
     at: datetime
     source_id: str  # the turn, memory or passage of MEMORY.md that holds it
+    replaces: tuple[str, ...] = ()  # what the person said before, which this has made untrue
 
 
 @dataclass(frozen=True, slots=True)

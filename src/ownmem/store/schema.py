@@ -36,7 +36,12 @@ MIGRATIONS: Final = [
     Migration(
         engine=_scripts("002_service"),
         person=_scripts(
-            "002_profile", "002_distilling", "002_copies", "002_forgetting", "002_sources"
+            "002_profile",
+            "002_distilling",
+            "002_copies",
+            "002_forgetting",
+            "002_sources",
+            "002_corrections",
         ),
         step=steps.add_grams_and_list_labels,
     ),

@@ -189,7 +189,17 @@ def _entities(tx: Transaction, spellings: Spellings) -> list[layout.Entity]:
         for order, (fold_id, subject, action, at) in enumerate(entries)
         if (parent := spellings.by_id[subject].folded_into)
     }
-    return [layout.Entity(id=s.id, name=s.name, fold=folds.get(s.id)) for s in spellings]
+    return [
+        layout.Entity(
+            id=s.id,
+            name=s.name,
+            fold=folds.get(s.id),
+            label=s.label,
+            type=s.kind,
+            removed=bool(s.is_removed),
+        )
+        for s in spellings
+    ]
 
 
 def _documents(tx: Transaction) -> dict[str, layout.Document]:

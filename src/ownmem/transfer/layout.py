@@ -182,6 +182,9 @@ class Entity(Record):
     id: Id
     name: EntityName
     fold: Fold | None = None
+    label: EntityName | None = None  # the name and the type that the person gave it
+    type: EntityName | None = None
+    removed: bool = False
 
 
 class EntityConflict(Record):

@@ -38,6 +38,18 @@ def entity_conflicts(mem, pick):
     return found
 
 
+def update_entity(mem, pick):
+    return mem.update_entity(_entity(pick), **pick.some(name="Renamed", type="event"))
+
+
+def split_entity(mem, pick):
+    return mem.split_entity(_entity(pick), _entity(pick))
+
+
+def remove_entity(mem, pick):
+    return mem.remove_entity(_entity(pick))
+
+
 def merge_entities(mem, pick):
     merge = mem.merge_entities(_entity(pick), _entity(pick))
     pick.keep("merge", merge.id)

@@ -111,6 +111,8 @@ def _end(sentence: list[str], start: int) -> int:
         is_of = token == "of" and (last in words.OF_HEADS or last in words.OPENERS)
         if _is_name_word(token) or _is_label(last, token, following):
             end += 1
+        elif _joins(sentence, end):
+            end += 2
         elif is_of and following == "the" and _is_name_word(_at(sentence, end + 2)):
             end += 3
         elif (is_of or token in words.PARTICLES) and _is_name_word(following):
@@ -120,6 +122,29 @@ def _end(sentence: list[str], start: int) -> int:
         else:
             break
     return end
+
+
+def _joins(sentence: list[str], at: int) -> bool:
+    """The & of "Marks & Spencer", or the 's of "St Mary's Hospital" but not of "Ana's Kindle"."""
+    if not _is_name_word(_at(sentence, at + 1)):
+        return False
+    heads = (word.lower() for word in sentence[at + 1 : at + 3] if word[0].isupper())
+    return sentence[at] == "&" or (
+        sentence[at] == "'s" and any(h in words.HEAD_TYPES for h in heads)
+    )
+
+
+def is_addressed(sentence: list[str], mention: Mention) -> bool:
+    """Whether it names the listener, as in "Thanks, Ana!"."""
+    before = [token.lower() for token in sentence[: mention.start]]
+    if _at(sentence, mention.end)[:1].isalpha() or _at(sentence, mention.end) == "'s":
+        return False
+    said = [word for word in before if word != ","]
+    if said and all(word in words.GREETINGS | words.INTERJECTIONS | {"you"} for word in said):
+        return True
+    is_last = mention.end >= len(sentence) - 1 and before[-1:] == [","]
+    is_listed = any(map(_is_name_word, sentence[1 : mention.start]))
+    return is_last and not is_listed and {"my", "our", "a", "an", "the"}.isdisjoint(before[-5:])
 
 
 def _is_label(head: str, token: str, following: str) -> bool:
@@ -135,7 +160,7 @@ def _is_label(head: str, token: str, following: str) -> bool:
 
 def _mention(sentence: list[str], start: int, end: int) -> Mention | None:
     parts = sentence[start:end]
-    text = _LOWER_CASE_TAIL.sub("", " ".join(parts))
+    text = _LOWER_CASE_TAIL.sub("", " ".join(parts).replace(" 's", "'s"))
     if len(parts) > _MOST_WORDS:
         return None
     if len(parts) > 1:

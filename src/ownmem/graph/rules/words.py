@@ -15,7 +15,7 @@ CALENDAR: Final = words("""
     may june july august september october november december jan feb mar apr jun jul aug sep sept
     oct nov dec today tomorrow yesterday tonight am pm a.m. p.m. utc gmt""")
 GREETINGS: Final = words("hi hey hello hiya heya howdy dear thanks congrats bye goodbye cheers yo")
-_INTERJECTIONS: Final = words("""
+INTERJECTIONS: Final = words("""
     wow whoa woah oh ooh ohh ah ahh aw aww awww oof ugh oops ouch phew hmm hm um uh huh yay woohoo
     yes yeah yea yep yup nope nah ok okay alright sure sorry please thank congratulations welcome
     haha hahaha lol lmao omg btw fyi asap imo tbh idk ttyl brb gosh geez damn dang well todo etc""")
@@ -28,15 +28,22 @@ _GRAMMAR: Final = words("""
     together toward under unless upon whatever whenever wherever whether whoever within without yet
     anytime anywhere everywhere somewhere
     already almost gonna gotta wanna y'all ya u user assistant""")
-NEVER_NAMES: Final = STOP_WORDS | CALENDAR | GREETINGS | _INTERJECTIONS | _GRAMMAR
+NEVER_NAMES: Final = STOP_WORDS | CALENDAR | GREETINGS | INTERJECTIONS | _GRAMMAR
 
 ROLES: Final = words("""
     sister brother mother father mom mum dad wife husband spouse partner fiance fiancee fiancé
     fiancée girlfriend boyfriend son daughter child parent sibling aunt uncle cousin niece nephew
     grandmother grandfather grandma grandpa grandson granddaughter friend buddy neighbor neighbour
     roommate colleague coworker teammate manager boss mentor teacher coach doctor dentist therapist
-    lawyer accountant landlord ceo cto cfo founder cofounder director president""")
+    lawyer accountant landlord ceo cto cfo founder cofounder director president
+    flatmate housemate classmate client student tutor trainer supervisor gp vet nanny
+    baby toddler granny nan godmother godfather stepson stepdaughter""")
 PETS: Final = words("dog puppy pup cat kitten pet horse rabbit hamster parrot")
+# What else "my ..." may introduce, with its type.
+BELONGINGS: Final = {
+    **dict.fromkeys(words("country city town hometown village neighbourhood"), "place"),
+    **dict.fromkeys(words("company employer school university bank"), "organization"),
+}
 
 _PASTIMES: Final = words("""
     football soccer basketball baseball volleyball tennis golf hockey rugby cricket badminton karate

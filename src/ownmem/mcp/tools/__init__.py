@@ -20,6 +20,7 @@ TOOLS: tuple[type[Tool], ...] = (
     conflicts.ListConflicts,
     conflicts.ResolveConflict,
     entities.RelatedEntities,
+    entities.CorrectEntity,
     documents.AddDocument,
     documents.ListDocuments,
     documents.ReadDocument,

@@ -16,7 +16,9 @@ def add(tx: Transaction, contents: Contents, items: list[Item], drafted: Drafts,
     fresh = {name for version, _ in versions for name in version.mentions} - seqs.keys()
     entities = [entity for entity in contents.entities if entity.name in fresh]
     added = [
-        mentions.spelled(seq, writing.new_id() if each.id in before.by_id else each.id, each.name)
+        mentions.spelled(
+            seq, writing.new_id() if each.id in before.by_id else each.id, each.name
+        )._replace(label=each.label, kind=each.type, is_removed=int(each.removed))
         for each, seq in zip(entities, tx.take_seqs(len(entities)), strict=True)
     ]
     tx.insert("entities", [spelling._asdict() for spelling in added])
