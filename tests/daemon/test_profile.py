@@ -7,7 +7,6 @@ def test_a_brief_has_the_profile_only_when_asked(engine, http):
     assert http.post("/v1/brief", json=asked).json() == {"text": ""}
     for body in (asked, {"query": ""}, {}):
         assert "shellfish" in http.post("/v1/brief", json=body | {"profile": True}).json()["text"]
-    assert failure(http.post("/v1/brief", json={})) == (400, "invalid_input")
 
 
 def test_a_statement_is_dismissed(engine, http):
@@ -19,8 +18,9 @@ def test_a_statement_is_dismissed(engine, http):
 
 
 def test_a_setting_that_is_left_out_is_kept_and_null_clears_it(http):
-    tokyo, unset = {"time_zone": "Asia/Tokyo"}, {"time_zone": None}
-    assert http.patch("/v1/settings", json=tokyo).json() == tokyo
+    unset = dict.fromkeys(["time_zone", "keep_turns_days", "keep_statements"])
+    tokyo = unset | {"time_zone": "Asia/Tokyo"}
+    assert http.patch("/v1/settings", json={"time_zone": "Asia/Tokyo"}).json() == tokyo
     for wrong in ({"time_zone": "Tokyo"}, {"time_zone": "Asia"}, {"time_zone": 9}, {"zone": "UTC"}):
         assert failure(http.patch("/v1/settings", json=wrong)) == (400, "invalid_input")
     assert http.patch("/v1/settings", json={}).json() == http.get("/v1/settings").json() == tokyo

@@ -64,7 +64,7 @@ def test_bodies_are_limited(daemon, engine, http):
         chunks = (b" " * (limits.BODY_BYTES // 32) for _ in range(33))
         assert failure(http.post(url, content=chunks, headers=JSON)) == (413, "invalid_input")
     with pytest.raises(ownmem.InvalidInputError, match="at most"):
-        Client(daemon.settings, None).call("POST", "/v1/memories", bytes(limits.BODY_BYTES + 1))
+        Client(daemon.settings.url, None).call("POST", "/v1/memories", bytes(limits.BODY_BYTES + 1))
     assert engine.owners() == []
     assert http.post("/v1/memories", content=[b'{"content"', b':"Tea"}'], headers=JSON).is_success
 
@@ -150,7 +150,7 @@ def test_no_memory_text_is_logged(engine, http, linked, caplog, capfd, monkeypat
 
 
 def test_the_client_follows_progress_and_raises_the_librarys_errors(daemon, tmp_path):
-    client, steps = Client(daemon.settings, owner_of_user("José, Jr ")), []
+    client, steps = Client(daemon.settings.url, owner_of_user("José, Jr ")), []
     assert client.call("GET", "/v1/whoami")["user_id"] == "José, Jr "
     client.call("POST", "/v1/memories", {"content": "Maya lives in Lisbon"})
     assert eventually(lambda: daemon.background.woken) == [client.owner.id]

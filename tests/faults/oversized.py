@@ -118,6 +118,7 @@ def stated(limit):
 # By "LIMIT" or "LIMIT, variant": the input, and what the refusal says if not the limit's value.
 CASES = {
     "CONTENT_CHARS": lambda i: i.call("save", text("CONTENT_CHARS")),
+    "KEEP_DAYS": lambda i: i.call("set_settings", keep_turns_days=past("KEEP_DAYS")),
     "QUERY_CHARS": lambda i: i.call("recall", text("QUERY_CHARS")),
     "NAME_CHARS": lambda i: i.call("messages", text("NAME_CHARS")),
     "NAME_CHARS, user id": lambda i: partial(i.engine.for_user, text("NAME_CHARS")),

@@ -5,6 +5,7 @@ import zlib
 import numpy as np
 
 from ownmem.handle import scope_of
+from ownmem.sentences import models, training
 from ownmem.store.schema import person_tables
 
 SECRET = "quetzal"  # in all that `fill` writes
@@ -16,6 +17,9 @@ class QuickEmbedder:
     def __init__(self, fingerprint="noise:1"):
         self.fingerprint = fingerprint
         self.embedded = 0
+        if not models.at_hand(fingerprint):  # noise teaches nothing, so a few examples will do
+            models._fitted[fingerprint] = training.fit(self, training.examples()[::40])
+            self.embedded = 0
 
     def embed(self, texts):
         self.embedded += len(texts)

@@ -4,7 +4,8 @@ from tests.faults.oversized import CASES, limit_of
 
 # These bound an engine's resources, or shorten, and refuse no input.
 NOT_ON_INPUT = {
-    "VISITED_OWNERS",
+    *("VISITED_OWNERS", "SENTENCES", "PROFILE_STATEMENTS", "SENTENCE_VECTOR_BYTES"),
+    *("FORK_WAIT_SECONDS", "AIO_WORKERS", "PROMPT_TOKENS"),
     *("SPOOL_BYTES", "IDLE_DATABASES", "CACHED_OWNERS", "CACHE_BYTES", "OWNER_VECTOR_BYTES"),
     *("LOCK_WAIT_SECONDS", "POOL_SIZE", "POOL_WAIT_SECONDS", "CONNECT_SECONDS", "HEADING_CHARS"),
 }

@@ -39,6 +39,7 @@ class Picker:
     def __init__(self, seed, now, own_ids, foreign_ids=None):
         self._random = Random(seed)
         self._now = now
+        self.is_trespassing = foreign_ids is not None
         self._own_ids = own_ids
         self._offered_ids = own_ids if foreign_ids is None else foreign_ids
 

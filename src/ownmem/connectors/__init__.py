@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 
+from ownmem import checks
 from ownmem.connectors import chats, mem0, sources, workspaces
 from ownmem.connectors.run import Run
 from ownmem.errors import InvalidInputError, InvalidOwnerError
@@ -79,6 +80,7 @@ class Connectors:
         from ownmem.connectors.history import import_history
         from ownmem.connectors.history.readers import Options
 
+        me = checks.optional_name(me, "me")
         run = Run(replace(self._parts, redact_secrets=True), progress, is_dry=dry_run)
         source = sources.located(path, run.store_root)
         import_history(run, source, self._owner(into), Options(me, day_first, source.stem))

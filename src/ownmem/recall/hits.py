@@ -172,11 +172,11 @@ class _Ranking:
         ]
 
     def _rewordings(self, places: list[_Place]) -> set[int]:
-        model, buffer = self.among.model, self.index.buffer
+        model = self.among.model
         short = [n for n, p in enumerate(places) if len(p.version.content) <= _LONGEST_REWORDING]
-        if model is None or buffer is None or len(short) < 2:
+        if model is None or len(short) < 2:
             return set()
-        vectors = buffer[[places[n].row for n in short]]
+        vectors = self.index.vectors(self.tx, np.array([places[n].row for n in short]))
         is_near = np.einsum("ik,jk->ij", vectors, vectors) >= model.cosine_at(_REWORDING)
         gists = _GISTS.of(self.index, dict)
         repeats = set()

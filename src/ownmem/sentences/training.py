@@ -115,8 +115,11 @@ def _train(vectors: Vectors, has_cue: np.ndarray, every: list[Example]) -> list[
     for step, start in enumerate(range(0, len(order), _BATCH), 1):
         rows = order[start : start + _BATCH]
         with_cues = np.float32(_CUE_WEIGHT) * (chance.random((len(rows), 1)) > _WITHOUT_CUES)
-        seen = dropped(np.hstack([vectors[rows], has_cue[rows] * with_cues]))
-        summed = seen @ weights[0] + weights[1]
+        # Few cues occur in any one batch, and only their weights are touched.
+        present = np.flatnonzero(has_cue[rows].any(axis=0))
+        used = np.concatenate([np.arange(vectors.shape[1]), vectors.shape[1] + present])
+        seen = dropped(np.hstack([vectors[rows], has_cue[rows][:, present] * with_cues]))
+        summed = seen @ weights[0][used] + weights[1]
         kept = dropped((summed > 0).astype(np.float32))
         scores = (summed * kept) @ weights[2] + weights[3]
         change = (1 + np.tanh(scores[:, -1:] / 2)) / 2
@@ -126,8 +129,9 @@ def _train(vectors: Vectors, has_cue: np.ndarray, every: list[Example]) -> list[
         slopes = [seen.T @ back, back.sum(axis=0), (summed * kept).T @ error, error.sum(axis=0)]
         rate = _RATE * (1 - start / len(order))
         for n, slope in enumerate(slopes):
-            means[n] += 0.1 * (slope - means[n])
-            squares[n] += 0.01 * (slope * slope - squares[n])
-            size = np.sqrt(squares[n] / (1 - 0.99**step)) + 1e-6
-            weights[n] -= rate * (means[n] / size + _DECAY * weights[n])
+            part = used if n == 0 else slice(None)
+            means[n][part] = mean = 0.9 * means[n][part] + 0.1 * slope
+            squares[n][part] = square = 0.99 * squares[n][part] + 0.01 * slope * slope
+            size = np.sqrt(square / (1 - 0.99**step)) + 1e-6
+            weights[n][part] -= rate * (mean / size + _DECAY * weights[n][part])
     return weights

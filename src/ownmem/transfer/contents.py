@@ -120,7 +120,7 @@ def _items(
     ):
         after, ids = rows[-1][0], [row[1] for row in rows]
         versions = _versions(tx, names, ids, every_seq)
-        origins = _grouped(tx, "origins", "item_id, turn_id", ids)
+        origins = reading.origins(tx, ids)
         dismissals = _grouped(tx, "dismissals", "item_id, wording", ids)
         copied = _grouped(tx, "copied_items", "item_id, review, upto, is_confirmed", ids)
         columns = "item_id, document, ordinal, headings, page, first_line, last_line"
@@ -138,7 +138,7 @@ def _items(
                 project=source[0],
                 client=source[1],
                 absorbed_by=absorbed_by,
-                source_turns=[turn for (turn,) in origins[item_id]],
+                source_turns=list(origins.get(item_id, ())),
                 place=next((_place(documents, row) for row in places[item_id]), None),
                 copied=next(tags, None),
                 dismissed=[wording for (wording,) in dismissals[item_id]],

@@ -20,4 +20,10 @@ def resolve_conflict(mem, pick):
 
 @removes
 def revert_conflict(mem, pick):
-    return mem.revert_conflict(pick.id("resolved conflict"))
+    if pick.is_trespassing:
+        return mem.revert_conflict(pick.id("resolved conflict"))
+    name = pick.one("Ida", "Joao", "Kofi", "Lena", "Milo", "Nuno")
+    _, saved = mem.save_many([f"{name} is allergic to soy", f"{name} is not allergic to soy"])
+    if saved.conflict_id:
+        mem.resolve_conflict(saved.conflict_id, "keep_new")
+    return mem.revert_conflict(saved.conflict_id or pick.id("resolved conflict"))

@@ -38,6 +38,8 @@ def list_documents(mem, pick):
 
 @removes
 def remove_document(mem, pick):
+    if not pick.is_trespassing and (own := mem.list_documents()):
+        return mem.remove_document(pick.one(*own).id)
     return mem.remove_document(pick.id("context"))
 
 

@@ -43,6 +43,9 @@ def update_entity(mem, pick):
 
 
 def split_entity(mem, pick):
+    if not pick.is_trespassing and len(found := mem.list_entities()) > 1:
+        merge = mem.merge_entities(found[0].id, found[-1].id)
+        return mem.split_entity(merge.entity_id, merge.other)
     return mem.split_entity(_entity(pick), _entity(pick))
 
 

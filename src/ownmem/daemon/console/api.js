@@ -1,5 +1,7 @@
 // The daemon's API. Paths are under /v1. The page acts for its link's person, or else the default one.
 
+import { forPeople } from "./format.js";
+
 /** `code` is the daemon's `error`, or "unreachable". */
 export class ApiError extends Error {
   constructor(code, message) {
@@ -13,7 +15,7 @@ export const api = {
   post: (path, json) => send("POST", path, { json }),
   put: (path, json) => send("PUT", path, { json }),
   patch: (path, json) => send("PATCH", path, { json }),
-  delete: (path) => send("DELETE", path),
+  delete: (path, query) => send("DELETE", path, { query }),
   upload: (path, query, file) => send("POST", path, { query, file }),
   download: (path) => send("GET", path, { asBlob: true }),
 };
@@ -30,7 +32,7 @@ let person;
 async function useLink() {
   const link = location.hash.match(/^#link=(.+)/)?.[1];
   if (!link) return;
-  history.replaceState(null, "", "#/memories");
+  history.replaceState(null, "", "#/about");
   sessionStorage.setItem("session", "1");
   await request("POST", "/console-session", {}, { json: { link } });
 }
@@ -60,8 +62,11 @@ async function request(method, path, headers, { query = {}, json, file, asBlob }
   });
   if (response.status === 204) return null;
   if (response.ok && asBlob) return response.blob();
+  if (!response.headers.get("Content-Type")?.includes("json")) {
+    throw new ApiError("server", `The server failed (${response.status}). Try again in a moment.`);
+  }
   const answer = parseJson(await response.text());
   if (response.ok) return answer;
   if (answer.error === "other_owner") dispatchEvent(new Event("ownerchanged"));
-  throw new ApiError(answer.error, answer.detail);
+  throw new ApiError(answer.error, forPeople(String(answer.detail)));
 }

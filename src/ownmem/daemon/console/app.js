@@ -11,10 +11,10 @@ let hasOwnerChanged = false;
 
 async function show() {
   if (hasOwnerChanged) return;
-  const [, named, id] = location.hash.split("/");
-  const section = Object.hasOwn(SECTIONS, named) ? named : "memories";
+  const [, named, id, part] = location.hash.split("/");
+  const section = Object.hasOwn(SECTIONS, named) ? named : "about";
   const view = section === "memories" && id ? "memory" : section;
-  const container = h("div", { class: "view", "data-view": view });
+  const container = h("div", { class: "view", "data-view": view, "aria-busy": true });
   const signal = replaceView(container);
   markSection(section);
   try {
@@ -22,11 +22,12 @@ async function show() {
     if (signal.aborted) return;
     showOwner(person);
     if (section !== "conflicts") countConflicts();
-    const cleanup = await render(container, { id: id && decodeURIComponent(id) });
+    const cleanup = await render(container, { id: id && decodeURIComponent(id), part });
+    container.ariaBusy = null;
     if (signal.aborted) cleanup?.();
     else signal.addEventListener("abort", () => cleanup?.());
   } catch (error) {
-    fill(container, failed(error));
+    fill(container, failed(error)).ariaBusy = null;
   }
 }
 

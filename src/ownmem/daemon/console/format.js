@@ -28,8 +28,25 @@ export function citation({ path, headings, page, lines }) {
 }
 
 /** Where a memory or a hit came from. */
-export function origin({ source, role, name, source_turns }) {
+export function origin({ source, role, name, source_turns, version }) {
   if (source) return citation(source);
-  if (role) return `Said by ${name ?? role}`;
+  if (role) return `${version > 1 ? "Edited. First said" : "Said"} by ${name ?? role}`;
   return source_turns.length ? "Learned from a conversation" : "Saved memory";
+}
+
+/** An error's message without its advice to programmers, and with sizes as people say them. */
+export function forPeople(message) {
+  const sentences = message.split(/(?<=\.) (?=[A-Z`])/);
+  const kept = sentences.filter((sentence, place) => place === 0 || !/\w\(\)/.test(sentence));
+  return kept.join(" ").replace(/\b(\d[\d,]{4,}) bytes/g, (_, digits) => {
+    const kilobytes = Number(digits.replaceAll(",", "")) / 1024;
+    return kilobytes < 1024 ? `${Math.round(kilobytes)} KB` : `${Math.round(kilobytes / 1024)} MB`;
+  });
+}
+
+export const hasExpired = ({ expires_at }) => Boolean(expires_at) && new Date(expires_at) <= new Date();
+
+/** Where a memory is read. A turn opens in its conversation. */
+export function linkTo({ id, session_id, role }) {
+  return role && session_id ? `#/conversations/${encodeURIComponent(session_id)}/${id}` : `#/memories/${id}`;
 }

@@ -6,7 +6,10 @@ import { nameOf } from "./format.js";
 
 // Each has a title and an icon's path.
 export const SECTIONS = {
+  about: ["About you", "M3 5h18v14H3zM9 9a2 2 0 1 0 0 4 2 2 0 0 0 0-4m5 1h4m-4 4h4"],
   memories: ["Memories", "M6 3h12v18l-6-4-6 4z"],
+  conversations: ["Conversations", "M4 4h16v12H10l-6 5z"],
+  forget: ["Forget", "M4 7h16M9 7V4h6v3M6 7l1 14h10l1-14"],
   conflicts: ["Conflicts", "M12 21v-8L5 5m7 8 7-8M4 10V4h6m10 6V4h-6"],
   graph: ["Graph", "M3 3h5v5H3zM16 7h5v5h-5zM7 16h5v5H7zM8 6l8 3M6 8l3 8m8-4-5 5"],
   documents: ["Documents", "M3 5h6l2 3h10v11H3z"],

@@ -1,7 +1,8 @@
 // Parts that several views share.
 
+import { api } from "./api.js";
 import { fill, h } from "./dom.js";
-import { capital } from "./format.js";
+import { capital, excerpt } from "./format.js";
 
 const TOAST_MILLISECONDS = 7000;
 let fieldCount = 0;
@@ -64,24 +65,75 @@ async function whileBusy(element, action) {
   }
 }
 
-/** A modal form. If `submit` fails, it stays open with what was typed, and says why. */
-export function ask({ title, body, confirm, isDestructive, isReady = () => true, submit }) {
+/**
+ * A modal form. If `submit` fails, it stays open with what was typed, and says why. It cannot be
+ * left while `submit` runs, and asks before dropping typed text. `also` are other ways to finish.
+ */
+export function ask({ title, body, confirm, isDestructive, isReady = () => true, submit, also = {} }) {
   const failure = h("div", { hidden: true });
   const go = h("button", { class: isDestructive ? "primary danger" : "primary" }, confirm);
-  const oninput = () => (go.disabled = !isReady());
+  const cancel = button("Cancel", () => dialog.close());
+  let hasTyped = false;
+  const oninput = (event) => {
+    hasTyped ||= event?.target.tagName === "TEXTAREA";
+    go.disabled = !isReady();
+  };
+  const finish = (action) => whileBusy(go, async () => {
+    cancel.disabled = true;
+    await action().finally(() => (cancel.disabled = false));
+    dialog.close();
+  }).catch((error) => (fill(failure, problem(error.message)).hidden = false));
   const onsubmit = (event) => {
     event.preventDefault();
-    whileBusy(go, () => submit().then(() => dialog.close())).catch((error) => {
-      fill(failure, problem(error.message)).hidden = false;
-    });
+    finish(submit);
   };
-  const dialog = h("dialog", { "aria-label": title, onclose: () => dialog.remove() },
+  const onkeydown = (event) => {
+    if (event.key !== "Escape" || !(hasTyped || cancel.disabled)) return;
+    event.preventDefault();
+    if (!cancel.disabled) fill(failure, problem("This is not saved. Press Cancel to drop what you typed.")).hidden = false;
+  };
+  const opener = document.activeElement;
+  const onclose = () => {
+    dialog.remove();
+    if (!opener.isConnected) document.querySelector("main").focus({ preventScroll: true });
+  };
+  const others = Object.entries(also).map(([label, action]) => button(label, () => finish(action)));
+  const dialog = h("dialog", { "aria-label": title, onclose, onkeydown },
     h("form", { class: "stack", oninput, onsubmit },
       h("h2", null, title), body, failure,
-      h("footer", { class: "row" }, button("Cancel", () => dialog.close()), go)));
+      h("footer", { class: "row" }, cancel, others, go)));
   oninput();
   document.body.append(dialog);
   dialog.showModal();
+}
+
+/** Ask before something that cannot be undone. `quoted` is the text that it concerns. */
+export function confirmLoss(title, quoted, effect, confirm, submit) {
+  const body = [quoted && h("p", { class: "text quote" }, excerpt(quoted)), h("p", { class: "muted" }, effect)];
+  ask({ title, body, confirm, isDestructive: true, submit });
+}
+
+/** Add rows to a list. If that was asked for, the keyboard goes on from the first of them. */
+export function appendRows(list, rows) {
+  const isMore = list.children.length > 0 && list.isConnected;
+  list.append(...rows);
+  if (isMore && rows.length) Object.assign(rows[0], { tabIndex: -1 }).focus({ preventScroll: true });
+}
+
+/** A list that fetches its pages from `path`. It holds at least `least` rows, if there are so many. */
+export async function pagedList(path, query, draw, label, least = 1) {
+  const list = h("ul", { class: "list", "aria-label": label });
+  const more = button("Show more", extend);
+  let after;
+  async function extend() {
+    const page = await api.get(path, { ...query, after });
+    appendRows(list, page.items.map(draw));
+    after = page.next;
+    more.hidden = after === null;
+  }
+  do await extend();
+  while (after && list.children.length < least);
+  return list.children.length ? [list, more] : null;
 }
 
 /** A list that draws its items some at a time. */
@@ -89,7 +141,7 @@ export function longList(items, draw, { step = 50, ...props } = {}) {
   const list = h("ul", { class: "list", ...props });
   const extend = () => {
     const shown = list.children.length;
-    list.append(...items.slice(shown, shown + step).map(draw));
+    appendRows(list, items.slice(shown, shown + step).map(draw));
     more.hidden = list.children.length === items.length;
   };
   const more = button("Show more", extend);

@@ -2,6 +2,7 @@
 
 import os
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 from ownmem.errors import InvalidInputError
@@ -16,11 +17,12 @@ class FolderFiles:
 
     def read(self, path: str, limit: int) -> bytes | None:
         file = self._locate(path)
-        if not file.is_file():
-            return None
-        if file.stat().st_size > limit:
-            raise too_large(path, limit)
-        return file.read_bytes()
+        with suppress(FileNotFoundError):  # an erase does not wait for readers
+            if file.is_file():
+                if file.stat().st_size > limit:
+                    raise too_large(path, limit)
+                return file.read_bytes()
+        return None
 
     def write(self, path: str, data: bytes) -> None:
         file = self._locate(path)

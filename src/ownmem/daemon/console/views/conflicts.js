@@ -14,10 +14,13 @@ const RESOLUTIONS = {
 };
 
 const isAboutEntities = (conflict) => "aliases" in conflict.new;
+const outcome = (conflict, action) =>
+  isAboutEntities(conflict) && action !== "keep_both" ? "Merged the two names" : RESOLUTIONS[action];
 
 export async function render(container, { id }) {
   const undoable = []; // the ids settled since this view opened, the latest last
   let open, settled;
+  let asked; // the conflict that a link named, if it is no longer open
   let position = 0;
   let isBusy = false;
 
@@ -25,6 +28,7 @@ export async function render(container, { id }) {
     [open, settled] = await Promise.all([false, true].map(fetchConflicts));
     showConflictCount(open.length);
     const found = open.findIndex((conflict) => conflict.id === shownId);
+    asked = shownId && found < 0 ? (settled.find((conflict) => conflict.id === shownId) ?? "gone") : null;
     move(found < 0 ? position : found);
   }
 
@@ -42,12 +46,12 @@ export async function render(container, { id }) {
     } finally {
       await load(); // after a failure too: it may have been settled elsewhere
     }
-    toast(`${RESOLUTIONS[action]}.`, button("Undo", () => undo(conflict.id)));
+    toast(`${outcome(conflict, action)}.`, button("Undo", () => undo(conflict.id)));
   });
 
   const undo = (conflictId) => exclusively(async () => {
-    if (undoable.includes(conflictId)) undoable.splice(undoable.indexOf(conflictId), 1);
     await api.post(`/conflicts/${conflictId}/revert`);
+    if (undoable.includes(conflictId)) undoable.splice(undoable.indexOf(conflictId), 1);
     await load(conflictId);
     toast("Undone. The conflict is open again.");
   });
@@ -56,6 +60,7 @@ export async function render(container, { id }) {
     position = Math.max(0, Math.min(to, open.length - 1));
     const focusedKey = document.activeElement.ariaKeyShortcuts;
     const recency = (conflict) => undoable.indexOf(conflict.id);
+    if (asked) return void fill(container, pageHead("Conflicts"), noLongerOpen(asked, undo));
     fill(container,
       pageHead("Conflicts", "When two things disagree, both are kept until you decide.",
         undoable.length > 0 && keyed("U", "Undo last", () => undo(undoable.at(-1)))),
@@ -86,6 +91,13 @@ export async function render(container, { id }) {
   await load(id);
   addEventListener("keydown", onKey);
   return () => removeEventListener("keydown", onKey);
+}
+
+function noLongerOpen(conflict, undo) {
+  return [
+    h("p", { class: "notice" }, "That conflict is no longer open. ", h("a", { href: "#/conflicts" }, "See the others")),
+    conflict !== "gone" && h("ul", { class: "list", "aria-label": "Settled" }, settledRow(conflict, undo)),
+  ];
 }
 
 async function fetchConflicts(resolved) {
@@ -155,10 +167,12 @@ function askToMerge(conflict, resolve) {
 
 function settledRow(conflict, undo) {
   const line = (side, isDropped) =>
-    h(isDropped ? "del" : "p", { class: "text" }, excerpt(isAboutEntities(conflict) ? side.name : side.content, 160));
+    h(isDropped ? "del" : "p", { class: "text" }, isAboutEntities(conflict)
+      ? side.name
+      : h("a", { class: "text", href: `#/memories/${side.id}` }, excerpt(side.content, 160)));
   return h("li", { class: "entry" },
     h("div", null,
-      h("p", { class: "muted small" }, RESOLUTIONS[conflict.resolution]),
+      h("p", { class: "muted small" }, outcome(conflict, conflict.resolution)),
       line(conflict.existing, conflict.resolution === "keep_new"),
       line(conflict.new, ["keep_existing", "merge"].includes(conflict.resolution))),
     button("Undo", () => undo(conflict.id)));

@@ -90,6 +90,7 @@ export async function render(container) {
     countConflicts();
     await load();
     if (id && explorer.isConnected) open(id);
+    else panel.hide();
   }
 
   find.hidden = true;

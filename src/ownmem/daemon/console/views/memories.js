@@ -2,24 +2,29 @@
 
 import { api, whoami } from "../api.js";
 import { fill, h } from "../dom.js";
-import { KINDS, capital, count, day, excerpt, nameOf, origin, plain } from "../format.js";
-import { button, empty, howToSwitch, kindBadge, pageHead, problem } from "../widgets.js";
+import { KINDS, capital, count, day, excerpt, hasExpired, linkTo, nameOf, origin, plain } from "../format.js";
+import { button, empty, howToSwitch, kindBadge, pageHead, pagedList, problem } from "../widgets.js";
 import { addMemory } from "./memory-form.js";
 import { ranking } from "./ranking.js";
+import { selection } from "./selection.js";
 
 const PAGE = 50;
 const HITS = 20;
 const MOST_HITS = 1000;
 const TYPING_MILLISECONDS = 250;
-const EVERYTHING = { query: "", kind: null, session: null, where: new Map() };
+const EVERYTHING = { query: "", kind: null, state: null, session: null, where: new Map() };
 
 // Kept here and not in the URL, so that a search stays out of the browser's history.
 const wanted = { ...EVERYTHING };
+let place = null; // where the list was left, so that Back returns there
 addEventListener("erased", () => Object.assign(wanted, EVERYTHING));
 
 export function render(container) {
   const filters = h("div", { class: "row", role: "group", "aria-label": "Filters" });
-  const results = h("div", { class: "stack" });
+  const onclick = ({ target }) => {
+    if (target.closest("a")) place = { top: scrollY, rows: results.querySelectorAll(".memory").length };
+  };
+  const results = h("div", { class: "stack", tabindex: -1, onclick });
   const input = h("input", {
     type: "search", "aria-label": "Search", value: wanted.query, autocomplete: "off",
     placeholder: "Search by meaning or keyword",
@@ -35,7 +40,12 @@ export function render(container) {
     const mine = (latest = Symbol());
     results.ariaBusy = "true";
     const shown = await make().catch((error) => [problem(error.message), button("Try again", change)]);
-    if (mine === latest) fill(results, shown).ariaBusy = null;
+    if (mine !== latest) return;
+    const hadFocus = results.contains(document.activeElement);
+    fill(results, shown).ariaBusy = null;
+    if (hadFocus) results.focus({ preventScroll: true });
+    if (place) scrollTo(0, place.top);
+    place = null;
   }
 
   function change(changes) {
@@ -43,7 +53,7 @@ export function render(container) {
     Object.assign(wanted, { query: input.value }, changes);
     const focused = [...filters.children].indexOf(document.activeElement);
     fill(filters, filterChips(change)).children[focused]?.focus();
-    load(() => (wanted.query.trim() ? search(HITS, change, load) : browse(change)));
+    load(() => (wanted.query.trim() ? search(Math.max(HITS, place?.rows ?? 0), change, load) : browse(change)));
   }
 
   function showAdded() {
@@ -73,6 +83,8 @@ function filterChips(change) {
     kind("All", null),
     KINDS.map((name) => kind(`${capital(name)}s`, name)),
     kind("Documents", "context"),
+    !wanted.query.trim() && ["retired", "expired"].map((state) =>
+      chip(capital(state), wanted.state === state, { state: wanted.state === state ? null : state })),
     wanted.session !== null && chip(`${sessionLabel(wanted.session)} ×`, true, { session: null }),
     [...wanted.where].map(([key, value]) => chip(`${tagLabel(key, value)} ×`, true, { where: without(key) })),
   ];
@@ -84,18 +96,14 @@ async function browse(change) {
     return empty("Search inside documents", "Type above to find passages in files and notes.", link);
   }
   const where = wanted.where.size ? JSON.stringify(Object.fromEntries(wanted.where)) : null;
-  const query = { kinds: wanted.kind, session_id: wanted.session, where, limit: PAGE };
-  const list = h("ul", { class: "list", "aria-label": "Memories" });
-  const more = button("Show more", extend);
-  async function extend() {
-    const page = await api.get("/memories", query);
-    list.append(...page.items.map((memory) => row(memory, change)));
-    query.after = page.next;
-    more.hidden = page.next === null;
-  }
-  await extend();
-  if (list.children.length) return [list, more];
-  if (wanted.kind || wanted.session !== null || where) return empty("Nothing matches", "Try fewer filters.");
+  const query = { kinds: wanted.kind, session_id: wanted.session, state: wanted.state, where, limit: PAGE };
+  const disputes = new Map((await api.get("/conflicts")).flatMap(({ id, existing, new: other }) =>
+    [existing, other].map((side) => [side.id, [id]])));
+  const { box, action } = selection(change);
+  const draw = (memory) => row({ ...memory, conflict_ids: disputes.get(memory.id) }, change, box);
+  const list = await pagedList("/memories", query, draw, "Memories", place?.rows);
+  if (list) return [list, action];
+  if (wanted.kind || wanted.state || wanted.session !== null || where) return empty("Nothing matches", "Try fewer filters.");
   const advice = "Memories appear here as agents save them. You can also add one yourself.";
   return empty(`No memories yet for ${nameOf(await whoami())}`, advice, howToSwitch());
 }
@@ -110,21 +118,29 @@ async function search(limit, change, load) {
   });
   if (!hits.length) return empty("Nothing found", "Try fewer filters, or add a memory.");
   const further = () => load(() => search(Math.min(limit * 2, MOST_HITS), change, load));
+  const { box, action } = selection(change);
+  const [strong, weak] = [false, true].map((is) => hits.filter((hit) => hit.is_weak === is));
+  const list = (some, label) => h("ul", { class: "list", "aria-label": label },
+    some.map((hit) => row(hit, change, box, ranking(hit, hits.indexOf(hit) + 1, hits[0].score))));
   return [
-    h("p", { class: "muted small", role: "status" }, `${count(hits.length, "result")}, the closest first`),
-    h("ul", { class: "list", "aria-label": "Results" },
-      hits.map((hit, index) => row(hit, change, ranking(hit, index + 1, hits[0].score)))),
-    hits.length === limit && limit < MOST_HITS && button("Show more", further),
+    h("p", { class: "muted small", role: "status" },
+      strong.length ? `${count(strong.length, "result")}, the closest first` : "Nothing matches that."),
+    strong.length > 0 && list(strong, "Results"),
+    weak.length > 0 && h("details", { class: "weak", open: limit > HITS },
+      h("summary", { class: "muted" }, `${weak.length} more, probably unrelated`), list(weak, "Probably unrelated")),
+    hits.length === limit && limit < MOST_HITS && !hits.at(-1).is_weak && button("Show more", further),
+    action,
   ];
 }
 
-function row(item, change, why) {
+function row(item, change, box, why) {
   const tag = (label, changes) =>
     button(label, () => change(changes()), { class: "tag", title: "Show only these" });
   return h("li", { class: "memory" },
     item.kind === "context" ? passage(item.content) :
-      h("a", { class: "text", href: `#/memories/${item.id}` }, excerpt(item.content)),
+      h("a", { class: "text", href: linkTo(item) }, excerpt(item.content)),
     h("div", { class: "row muted small" },
+      item.kind !== "context" && box(item),
       kindBadge(item.kind),
       item.conflict_ids?.length > 0 &&
         h("a", { class: "badge disputed", href: `#/conflicts/${item.conflict_ids[0]}` }, "Disputed"),
@@ -132,7 +148,7 @@ function row(item, change, why) {
         (why || item.role) && origin(item),
         day(item.at),
         item.version > 1 && count(item.version, "version"),
-        item.expires_at && `expires ${day(item.expires_at)}`,
+        item.expires_at && `${hasExpired(item) ? "expired" : "expires"} ${day(item.expires_at)}`,
       ].filter(Boolean).join(" · ")),
       item.session_id !== null && tag(sessionLabel(item.session_id), () => ({ session: item.session_id })),
       Object.entries(item.metadata).slice(0, 6).map(([key, value]) =>

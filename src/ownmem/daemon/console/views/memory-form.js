@@ -2,7 +2,7 @@
 
 import { api, parseJson } from "../api.js";
 import { h } from "../dom.js";
-import { KINDS, capital } from "../format.js";
+import { KINDS, capital, hasExpired } from "../format.js";
 import { countConflicts } from "../sidebar.js";
 import { ask, field, toast } from "../widgets.js";
 
@@ -16,9 +16,8 @@ const OUTCOMES = {
 export function addMemory(done) {
   const blank = { content: "", kind: "fact", metadata: {}, expires_at: null };
   openForm("Add a memory", blank, async (fields) => {
-    const { outcome, conflict_id, warnings } = await api.post("/memories", fields);
-    const settle = conflict_id && h("a", { href: `#/conflicts/${conflict_id}` }, "Settle it");
-    toast([OUTCOMES[outcome], ...warnings].join(" "), settle);
+    const saved = await api.post("/memories", fields);
+    report(saved, hasExpired(fields) ? "Saved, but it has already expired, so it is not recalled." : OUTCOMES[saved.outcome]);
     done();
   });
 }
@@ -26,10 +25,15 @@ export function addMemory(done) {
 export function editMemory(memory, done) {
   openForm("Edit memory", memory, async (changes) => {
     if (!Object.keys(changes).length) return;
-    await api.patch(`/memories/${memory.id}`, { ...changes, if_version: memory.version });
-    toast("Saved as a new version.");
+    const saved = await api.patch(`/memories/${memory.id}`, { ...changes, if_version: memory.version });
+    const said = { duplicate: "Nothing changed.", conflict: OUTCOMES.conflict };
+    report(saved, said[saved.outcome] ?? "Saved as a new version.");
     await done();
   });
+}
+
+function report({ conflict_id, warnings }, message) {
+  toast([message, ...warnings].join(" "), conflict_id && h("a", { href: `#/conflicts/${conflict_id}` }, "Settle it"));
 }
 
 /** `save` gets only the fields that were changed: a control rounds times and line ends. */

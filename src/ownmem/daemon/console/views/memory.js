@@ -2,16 +2,23 @@
 
 import { api } from "../api.js";
 import { fill, h } from "../dom.js";
-import { count, excerpt, moment, origin } from "../format.js";
-import { ask, button, facts, kindBadge, longList, pageHead, toast } from "../widgets.js";
+import { count, hasExpired, linkTo, moment, origin } from "../format.js";
+import { button, confirmLoss, facts, kindBadge, longList, pageHead, toast } from "../widgets.js";
 import { editMemory } from "./memory-form.js";
 
 const FIELDS = { content: "wording", kind: "kind", metadata: "metadata", expires_at: "expiry" };
 
 export async function render(container, { id }) {
-  const versions = await api.get(`/memories/${encodeURIComponent(id)}/history`);
+  const key = encodeURIComponent(id);
+  const versions = await api.get(`/memories/${key}/history`).catch((error) => {
+    if (error.code !== "not_found") throw error;
+  });
+  if (!versions) {
+    const passage = await api.get(`/passages/${key}`);
+    const more = h("a", { class: "button", href: "#/documents" }, "Documents");
+    return void fill(container, pageHead("Passage", "Part of a document or a note.", more), h("p", { class: "card text" }, passage.text));
+  }
   const memory = versions.at(-1);
-  const hasExpired = memory.expires_at !== null && new Date(memory.expires_at) <= new Date();
   const steps = versions.map((version, index) => [version, versions[index - 1]]).reverse();
   const turns = memory.source_turns.map((turn, index) => [h("a", { href: `#/memories/${turn}` }, `Turn ${index + 1}`), " "]);
   fill(container,
@@ -20,13 +27,13 @@ export async function render(container, { id }) {
       button("Edit", () => editMemory(memory, () => render(container, { id }))),
       button("Delete", () => confirmDelete(memory), { class: "danger" })),
     memory.superseded_at && h("p", { class: "notice" }, "This memory was retired, so it is no longer recalled. Editing it brings it back."),
-    hasExpired && h("p", { class: "notice" }, "This memory has expired, so it is no longer recalled."),
+    hasExpired(memory) && h("p", { class: "notice" }, "This memory has expired, so it is no longer recalled."),
     h("article", { class: "card stack" },
       h("p", { class: "text lead" }, memory.content),
       facts([
         ["Kind", kindBadge(memory.kind)],
         ["Source", [origin(memory), " ", turns]],
-        ["Conversation", memory.session_id],
+        ["Conversation", memory.session_id && h("a", { href: linkTo(memory) }, memory.session_id)],
         ["Date", moment(memory.at)],
         ["Expires", memory.expires_at && moment(memory.expires_at)],
         ["Metadata", Object.keys(memory.metadata).length ? h("code", null, JSON.stringify(memory.metadata)) : null],
@@ -49,18 +56,10 @@ function step([version, earlier]) {
 }
 
 function confirmDelete(memory) {
-  ask({
-    title: "Delete this memory?",
-    body: [
-      h("p", { class: "text quote" }, excerpt(memory.content)),
-      h("p", { class: "muted" }, "Every version goes, with all that was derived from it. This cannot be undone."),
-    ],
-    confirm: "Delete",
-    isDestructive: true,
-    submit: async () => {
-      await api.delete(`/memories/${memory.id}`);
-      toast("Memory deleted.");
-      location.replace("#/memories");
-    },
+  const effect = "Every version goes, with all that was derived from it. This cannot be undone.";
+  confirmLoss("Delete this memory?", memory.content, effect, "Delete", async () => {
+    await api.delete(`/memories/${memory.id}`);
+    toast("Memory deleted.");
+    location.replace("#/memories");
   });
 }

@@ -2,7 +2,7 @@
 
 import { api } from "../api.js";
 import { fill, h } from "../dom.js";
-import { ask, button, field, pageHead, problem, toast } from "../widgets.js";
+import { ask, button, confirmLoss, field, pageHead, problem, toast } from "../widgets.js";
 
 const MAIN = "MEMORY.md";
 const EMPTY = { text: "", version: "empty" };
@@ -54,11 +54,12 @@ function editor(path, stored) {
       saveButton.click();
     },
   });
-  const discardButton = button("Discard changes", async () => {
-    base = (await read(path)) ?? EMPTY;
-    area.value = base.text;
-    track();
-  });
+  const discardButton = button("Discard changes", () =>
+    confirmLoss("Discard your changes?", null, "What you typed since the last save is lost.", "Discard", async () => {
+      base = (await read(path)) ?? EMPTY;
+      area.value = base.text;
+      track();
+    }));
 
   function track() {
     const isSaved = area.value === base.text;
@@ -68,10 +69,11 @@ function editor(path, stored) {
     fill(state, isSaved ? "Saved" : "Unsaved changes");
   }
 
-  async function write(over) {
-    const text = area.value;
+  async function write(over, text = area.value) {
+    area.value = text;
     base = { text, ...(await api.put(route(path), { text, if_version: over.version })) };
     track();
+    area.focus();
   }
 
   async function save() {
@@ -83,10 +85,14 @@ function editor(path, stored) {
     const theirs = (await read(path)) ?? EMPTY;
     ask({
       title: "This note has changed",
-      body: h("p", null, "An agent or an editor changed it after you opened it. Saving replaces their version with yours."),
-      confirm: "Replace it",
-      isDestructive: true,
-      submit: () => write(theirs),
+      body: [
+        h("p", null, "An agent or an editor changed it after you opened it."),
+        h("div", { class: "sides" }, [["Theirs", theirs.text], ["Yours", area.value]].map(([whose, text]) =>
+          h("section", { class: "side", "aria-label": whose }, h("h3", null, whose), h("pre", { class: "text" }, text)))),
+      ],
+      confirm: "Keep both",
+      submit: () => write(theirs, both(theirs.text, area.value)),
+      also: { "Replace it": () => write(theirs) },
     });
   }
 
@@ -95,6 +101,12 @@ function editor(path, stored) {
     h("div", { class: "row spread" },
       h("div", { class: "row" }, saveButton, discardButton, state),
       path !== MAIN && button("Delete note", () => confirmDelete(path), { class: "danger" })));
+}
+
+/** Their text, and after it the lines of yours that it lacks. */
+function both(theirs, yours) {
+  const known = new Set(theirs.split("\n"));
+  return [theirs.trimEnd(), ...yours.split("\n").filter((line) => !known.has(line))].join("\n");
 }
 
 function askForName() {
@@ -114,16 +126,10 @@ function askForName() {
 }
 
 function confirmDelete(path) {
-  ask({
-    title: "Delete this note?",
-    body: [h("p", { class: "text quote" }, path), h("p", { class: "muted" }, "This cannot be undone.")],
-    confirm: "Delete",
-    isDestructive: true,
-    submit: async () => {
-      if ((await read(path)) !== null) await api.delete(route(path));
-      drafts.delete(path);
-      toast("Note deleted.");
-      location.replace("#/notes");
-    },
+  confirmLoss("Delete this note?", path, "This cannot be undone.", "Delete", async () => {
+    if ((await read(path)) !== null) await api.delete(route(path));
+    drafts.delete(path);
+    toast("Note deleted.");
+    location.replace("#/notes");
   });
 }

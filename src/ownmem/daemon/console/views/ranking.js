@@ -14,6 +14,13 @@ const SIGNALS = {
   entity: "It mentions someone or something that you named",
   speaker: "Whether the speaker you named said it",
   date: "Whether it is from the time that you named",
+  voice: "Your own words count for more than an assistant’s, unless you ask what it said",
+  answer: "The assistant’s answer to it matches",
+  sentence: "One of its sentences matches well",
+  statement: "It says something lasting about you on this subject",
+  document: "You asked about conversations, so documents count for less",
+  later: "It is newer than a matching statement on the same subject",
+  rewording: "It repeats a result above",
   when: "You asked when, so turns that name no time count for less",
 };
 

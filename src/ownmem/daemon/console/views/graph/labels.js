@@ -3,7 +3,7 @@
 const HEIGHT = 16;
 const GAP = 3;
 const LONGEST = 26;
-const PIXELS_EACH = 9000;
+const PIXELS_EACH = 5000;
 const FEWEST_TRIED = 30;
 const LEADING_SHARE = 0.5;
 

@@ -14,7 +14,7 @@ const MARGIN = { x: 96, y: 64 };
 
 /** `aspect` is the width over the height of the space to fill. */
 export function layOut(nodes, links, aspect) {
-  const boxes = components(nodes, links).map((group) => {
+  const boxes = components(nodes, [...links, ...tiesToPerson(nodes, links)]).map((group) => {
     settle(group, group.nodes.length > FEW ? aspect : 4);
     if (group.nodes.length > Math.max(FEW, nodes.length / 2)) stretchTo(aspect, group.nodes);
     return { nodes: group.nodes, ...boundsOf(group.nodes) };
@@ -23,6 +23,13 @@ export function layOut(nodes, links, aspect) {
     boxes.sort((a, b) => b.nodes.length - a.nodes.length),
     aspect,
   );
+}
+
+// Never drawn. They gather the separate groups around the person.
+function tiesToPerson(nodes, links) {
+  const person = nodes.find((node) => node.isPerson);
+  const apart = person ? components(nodes, links).filter((group) => !group.nodes.includes(person)) : [];
+  return apart.map((group) => ({ source: person, target: group.nodes[0] }));
 }
 
 export function boundsOf(nodes) {

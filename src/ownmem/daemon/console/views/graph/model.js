@@ -11,6 +11,7 @@ export function modelOf(graph) {
   const nodes = graph.entities.map((entity) => ({
     entity,
     radius: SMALLEST + (LARGEST - SMALLEST) * Math.sqrt((entity.mentions - 1) / most),
+    isPerson: entity.name === "User",
     neighbours: new Set(),
   }));
   const byId = new Map(nodes.map((node) => [node.entity.id, node]));
@@ -18,7 +19,7 @@ export function modelOf(graph) {
     const [source, target] = [byId.get(link.source_id), byId.get(link.target_id)];
     source.neighbours.add(target);
     target.neighbours.add(source);
-    return { source, target, stated, mentions: link.mentions };
+    return { source, target, stated, mentions: link.mentions, type: link.type };
   };
   const relations = graph.relations.map(linked(true));
   const coMentions = graph.co_mentions.map(linked(false));

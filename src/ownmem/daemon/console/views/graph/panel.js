@@ -2,8 +2,9 @@
 
 import { api } from "../../api.js";
 import { fill, h } from "../../dom.js";
-import { count } from "../../format.js";
+import { count, linkTo } from "../../format.js";
 import { button, problem } from "../../widgets.js";
+import { corrections } from "./correction.js";
 import { finder } from "./finder.js";
 import { swatch } from "./swatch.js";
 
@@ -64,7 +65,7 @@ export class Panel {
       end(link.target_id, link.target),
       link.mentions > 1 && h("span", { class: "muted small" }, ` ×${link.mentions.toLocaleString()}`),
     ];
-    const memory = ({ id, content }) => h("a", { class: "text", href: `#/memories/${id}` }, content);
+    const memory = (each) => h("a", { class: "text", href: linkTo(each) }, each.content);
     return [
       h(
         "div",
@@ -79,6 +80,7 @@ export class Panel {
       section("Latest memories", "graph-memories", memories, memory, FIRST_MEMORIES),
       section("Merged names", "graph-folds", folds, (merge) => this.#fold(merge)),
       this.#merger(entity),
+      corrections(entity, this.#view.reload),
     ];
   }
 

@@ -6,6 +6,8 @@ import { boundsOf, layOut } from "./layout.js";
 import { Viewport } from "./viewport.js";
 
 const REACH = 14; // How far a click or a finger may miss a dot.
+const SMALLEST_RADIUS = 4;
+const MOST_EDGE_LABELS = 24;
 const DIRECTIONS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
 export class Picture {
@@ -23,6 +25,7 @@ export class Picture {
     ["co-mentions", "relations", "arrows"].map((name) => [name, svg("path", { class: `graph-${name}` })]),
   );
   #faded = svg("path", { class: "graph-faded" });
+  #edgeLabels = svg("g", { class: "graph-edge-labels", "aria-hidden": true });
   #selected = null;
   #frame = 0;
   #choose;
@@ -50,6 +53,7 @@ export class Picture {
     this.element.replaceChildren(
       this.#faded,
       ...Object.values(this.#paths),
+      this.#edgeLabels,
       svg("g", {}, ...dots.map((dot) => dot.circle)),
       svg("g", { "aria-hidden": true }, ...dots.map((dot) => dot.label)),
     );
@@ -94,7 +98,7 @@ export class Picture {
     );
     circle.addEventListener("keydown", (event) => this.#key(event, node));
     circle.addEventListener("focus", () => this.#makeTabStop(node));
-    return { node, circle, label: svg("text", { class: "graph-label" }, shortened(name)) };
+    return { node, circle, label: svg("text", { class: "graph-label" }, node.isPerson ? "You" : shortened(name)) };
   }
 
   // One Tab stop for all the entities, or there would be hundreds to get past.
@@ -119,10 +123,12 @@ export class Picture {
 
   #clicked(event) {
     const dots = [...this.#dots.values()];
-    const hit = dots.find(({ circle, label }) => event.target === circle || event.target === label);
+    // A browser moves a finger's target to whatever is near, so only the position is trusted for dots.
+    const labelled = dots.find(({ label }) => event.target === label);
     const at = this.viewport.locate(event);
     const miss = (dot) => Math.hypot(dot.x - at.x, dot.y - at.y) - dot.radius;
-    return (hit ?? dots.filter((dot) => miss(dot) < REACH).sort((a, b) => miss(a) - miss(b))[0])?.node;
+    const [nearest] = dots.filter((dot) => miss(dot) < REACH).sort((a, b) => miss(a) - miss(b));
+    return (nearest && miss(nearest) <= 0 ? nearest : (labelled ?? nearest))?.node;
   }
 
   #redrawSoon() {
@@ -134,7 +140,7 @@ export class Picture {
     const { scale } = this.viewport;
     const size = scale < 1 ? scale ** 0.7 : scale ** 0.3;
     for (const [node, dot] of this.#dots) {
-      Object.assign(dot, this.viewport.project(node), { radius: node.radius * size });
+      Object.assign(dot, this.viewport.project(node), { radius: Math.max(SMALLEST_RADIUS, node.radius * size) });
       setAttributes(dot.circle, { cx: dot.x, cy: dot.y, r: dot.radius });
     }
     this.element.classList.toggle("is-crowded", scale < 0.7 && !this.#selected);
@@ -155,6 +161,12 @@ export class Picture {
     trace(this.#paths["co-mentions"], lit.filter((link) => !link.stated), line);
     trace(this.#paths.relations, stated, line);
     trace(this.#paths.arrows, stated, arrowhead);
+    const byEnd = Map.groupBy(selected ? stated : [], ({ source, target }) => (source === selected ? target : source));
+    this.#edgeLabels.replaceChildren(...[...byEnd].slice(0, MOST_EDGE_LABELS).map(([end, links]) => {
+      const [from, to] = [this.#dots.get(selected), this.#dots.get(end)];
+      const words = links.map((link) => link.type.replaceAll("_", " ")).join(", ");
+      return svg("text", { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }, words);
+    }));
   }
 
   #drawLabels() {
