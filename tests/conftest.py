@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from tests.support import citus
 from tests.support.daemons import Relay
 from tests.support.engines import Clock, open_engine
 from tests.support.postgres import PgBouncer, Postgres, ThrowawayPostgres
@@ -20,13 +21,16 @@ def pytest_generate_tests(metafunc):
             kinds.append("pgbouncer")
         if metafunc.definition.path.parent.name in HANDLE_TESTS and "mem" in metafunc.fixturenames:
             kinds.append("server")
+        if citus.URL:
+            kinds.append("citus")
         metafunc.parametrize("store_kind", kinds)
 
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_makereport():
     report = yield
-    if report.skipped and isinstance(report.longrepr, tuple) and os.environ.get("CI") == "true":
+    is_skipped = report.skipped and isinstance(report.longrepr, tuple)
+    if is_skipped and os.environ.get("CI") == "true" and citus.NO_CLUSTER not in report.longrepr[2]:
         report.outcome = "failed"
         report.longrepr = f"With CI=true nothing may be skipped. {report.longrepr[2]}"
     return report
@@ -61,6 +65,18 @@ def pgbouncer(postgres):
         yield pooler
 
 
+@pytest.fixture(scope="session")
+def cluster():
+    with citus.Cluster() as running:
+        yield running
+
+
+@pytest.fixture
+def new_distributed(cluster):
+    with ExitStack() as stack:
+        yield lambda: stack.enter_context(cluster.lend())
+
+
 @pytest.fixture
 def new_database(postgres):
     """Makes empty databases, and drops them afterwards."""
@@ -85,6 +101,8 @@ def new_location(store_kind, tmp_path_factory, request):
     """Makes empty stores of the kind under test."""
     if store_kind in ("folder", "server"):
         return lambda: str(tmp_path_factory.mktemp("store") / "data")
+    if store_kind == "citus":
+        return request.getfixturevalue("new_distributed")
     new_database = request.getfixturevalue("new_database")
     if store_kind == "postgres":
         return new_database

@@ -124,6 +124,10 @@ class Engine:
         """Upgrade all stored data now, not at its first use, and return the format's version."""
         return self._parts.store.migrate()
 
+    def distribute(self) -> None:
+        """Spread a store on a Citus coordinator over its workers. It is safe to repeat."""
+        self._parts.store.distribute()
+
     def close(self) -> None:
         self._parts.store.close()
         self._parts.indexes.clear()

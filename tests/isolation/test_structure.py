@@ -13,7 +13,7 @@ from ownmem.store.schema import person_tables
 from tests.isolation.scripts import OPERATIONS, SENTINEL, WATCHED, filling, play, walk
 
 BINDERS = {"for_owner", "for_user", "default_owner"}
-STORE_WIDE = {"owners", "fingerprint", "reembed", "migrate", "copy_to", "close"} | {
+STORE_WIDE = {"owners", "fingerprint", "reembed", "migrate", "distribute", "copy_to", "close"} | {
     "identities",
     "reconcile",
     "connectors",

@@ -22,7 +22,7 @@ AREAS = {
     "setup": ("setup",),
     "ui": ("ui",),
     "account": ("whoami", "settings", "erase"),
-    "transfer": ("export", "restore", "move"),
+    "transfer": ("export", "restore", "move", "distribute"),
     "imports": ("import",),
     "upkeep": ("index", "reembed", "reconcile"),
     "service": ("people", "audit", "keys"),

@@ -109,3 +109,13 @@ def move(
 
 def _memories(number: int) -> str:
     return "1 memory" if number == 1 else f"{number:,} memories"
+
+
+@app.command()
+def distribute(as_json: AsJson = False) -> None:
+    """Spread the store at OWNMEM_DATABASE_URL, a Citus coordinator, over its workers."""
+    from ownmem.daemon.startup import open_engine
+
+    with open_engine(load(os.environ)) as engine:
+        engine.distribute()
+    output.result({"distributed": True}, as_json, "The store is distributed.")

@@ -146,6 +146,9 @@ class Store(Protocol):
     def migrate(self) -> int:
         """Bring everything stored to the current format, and return its version."""
 
+    def distribute(self) -> None:
+        """Spread the people over the machines of a cluster."""
+
     def close(self) -> None: ...
 
 

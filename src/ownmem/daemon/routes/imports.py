@@ -1,5 +1,6 @@
 """Imports from a path of this machine: into the caller's own memory, or store-wide."""
 
+import os
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -104,7 +105,7 @@ async def import_everyones_chats(
 async def _run(
     daemon: Daemon, request: Request, source: ImportSource, connector: Callable[..., Imported]
 ) -> Imported | Response:
-    if not Path(source.path).is_absolute():
+    if not os.path.isabs(os.path.expanduser(source.path)):
         raise InvalidInputError("path must be absolute: the daemon has its own working folder.")
 
     def work(report: Progress | None) -> Imported:

@@ -1,8 +1,8 @@
 """Files, up and down. An archive is never held in memory whole."""
 
+import os
 import tempfile
 from collections.abc import Iterator
-from pathlib import Path
 from typing import IO, Any
 
 from fastapi import HTTPException, Request
@@ -34,7 +34,7 @@ class Link(Body):
 
 @router.post("/documents")
 def add_document(mem: ChangingMem, body: Link) -> Document:
-    if not Path(body.path).is_absolute():
+    if not os.path.isabs(os.path.expanduser(body.path)):
         raise InvalidInputError("path must be absolute: the daemon has its own working folder.")
     return mem.add_document(body.path, exclude=body.exclude, project=body.project)
 

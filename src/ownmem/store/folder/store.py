@@ -14,7 +14,7 @@ from typing import Final
 
 from ownmem import limits
 from ownmem.disk import sync_folder
-from ownmem.errors import StoreError
+from ownmem.errors import InvalidInputError, StoreError
 from ownmem.locks import KeyedLocks
 from ownmem.owner import Owner
 from ownmem.records import Erased
@@ -104,6 +104,11 @@ class FolderStore:
                 f"The first is {failures[0]}"
             )
         return schema.current_version()
+
+    def distribute(self) -> None:
+        raise InvalidInputError(
+            "Only a Postgres store on a Citus cluster can be distributed. Copy this one there."
+        )
 
     def close(self) -> None:
         self._shelf.closed = True

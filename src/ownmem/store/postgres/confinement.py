@@ -10,8 +10,11 @@ from ownmem.store.postgres.connections import Connection
 from ownmem.store.postgres.migrating import own_table_names
 
 
-def confined_role(connection: Connection, vector_schema: str) -> str | None:
-    """The role that each transaction must drop to, if the connected one bypasses policies."""
+def confined_role(connection: Connection, vector_schema: str, *, logs_in: bool) -> str | None:
+    """The role that each transaction must drop to, if the connected one bypasses policies.
+
+    A Citus coordinator connects to its workers as that role, so there it `logs_in`.
+    """
     [(bypasses, database)] = connection.execute(
         "SELECT rolsuper OR rolbypassrls, current_database() FROM pg_roles "
         "WHERE rolname = current_user"
@@ -21,7 +24,7 @@ def confined_role(connection: Connection, vector_schema: str) -> str | None:
     # Roles are shared by a whole server, and this one should open only this database.
     role = f"ownmem_{hashlib.sha256(database.encode()).hexdigest()[:12]}"
     try:
-        _prepare(connection, role, vector_schema)
+        _prepare(connection, role, vector_schema, logs_in=logs_in)
         connection.execute(f"SET LOCAL ROLE {role}".encode())
     except psycopg.errors.InsufficientPrivilege as error:
         raise StoreError(
@@ -59,7 +62,7 @@ def require_policies_bind(connection: Connection) -> None:
         raise StoreError(f"Row security cannot bind on {SCHEMA}.{table}: {cause}.")
 
 
-def _prepare(connection: Connection, role: str, vector_schema: str) -> None:
+def _prepare(connection: Connection, role: str, vector_schema: str, *, logs_in: bool) -> None:
     """Change only what is missing, so that a routine start writes nothing."""
 
     def holds(question: str, *params: str) -> bool:
@@ -71,6 +74,8 @@ def _prepare(connection: Connection, role: str, vector_schema: str) -> None:
 
     if not holds("to_regrole(%s) IS NOT NULL", role):
         run(f"CREATE ROLE {role} NOLOGIN")
+    if logs_in and not holds("rolcanlogin FROM pg_roles WHERE rolname = %s", role):
+        run(f"ALTER ROLE {role} LOGIN")
     may_become = "SET" if connection.info.server_version >= 160000 else "MEMBER"
     if not holds("pg_has_role(%s, %s)", role, may_become):
         run(f"GRANT {role} TO CURRENT_USER")

@@ -69,11 +69,13 @@ class Connections:
             raise StoreError(f"Postgres failed: {self._reason(error)}") from None
 
     @contextmanager
-    def transaction(self, begin: str) -> Iterator[psycopg.Cursor[Row]]:
+    def transaction(self, begin: str, *then: str) -> Iterator[psycopg.Cursor[Row]]:
         """Send the statements that begin a transaction; the cursor is at the last one's result."""
         with self.store_errors(), self._place():
             cursor = self._begin(begin)
             try:
+                for statements in then:
+                    cursor.execute(statements.encode()).set_result(-1)
                 yield cursor
                 cursor.connection.commit()
             finally:

@@ -1,12 +1,15 @@
 """Creating and upgrading the schema, once however many processes start together."""
 
 import re
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Final
 
 import psycopg
 
 from ownmem.errors import StoreError
 from ownmem.store import schema
+from ownmem.store.postgres import citus
 from ownmem.store.postgres.catalog import OWNER_SETTING, PERSON_TABLES, POLICY, SCHEMA, quoted
 from ownmem.store.postgres.connections import Connection
 from ownmem.store.postgres.transaction import PostgresSql
@@ -69,17 +72,39 @@ def upgrade(connection: Connection) -> None:
         _run(connection, _FIRST_TABLES)
     [(version,)] = connection.execute(f"SELECT version FROM {SCHEMA}.schema_version")
     if migrations := schema.pending(version, "The database"):
-        # Under FORCE, a migration's UPDATE would change no rows. Nobody sees the gap: it is
-        # closed in this same transaction.
-        for table in _own_tables(connection):
-            _run(connection, f"ALTER TABLE {table} NO FORCE ROW LEVEL SECURITY")
-        for migration in migrations:
-            _run(connection, f"{migration.engine};{migration.person}")
-            if migration.step:
-                migration.step(PostgresSql(connection.cursor()))
-        for table in _own_tables(connection):
-            _protect(connection, table)
+        with _unforced(connection, is_spread=bool(citus.distributed_tables(connection))):
+            for migration in migrations:
+                _run(connection, f"{migration.engine};{migration.person}")
+                if migration.step:
+                    migration.step(PostgresSql(connection.cursor()))
         connection.execute("UPDATE schema_version SET version = %s", [schema.current_version()])
+
+
+def distribute(connection: Connection) -> None:
+    citus.require_cluster(connection)
+    with _unforced(connection, is_spread=True):
+        pass
+
+
+@contextmanager
+def _unforced(connection: Connection, *, is_spread: bool) -> Iterator[None]:
+    """Let the tables' owner see every row. Afterwards all tables are protected, new ones too.
+
+    Nobody else sees the gap: it is closed in this same transaction.
+    """
+    if is_spread:
+        connection.execute(citus.IN_SEQUENCE)
+    for table in _own_tables(connection):
+        _run(connection, f"ALTER TABLE {table} NO FORCE ROW LEVEL SECURITY")
+    yield
+    # Statistics on owner_id would say that someone new has no rows, so that scanning all of
+    # theirs looks free. Without them, a person's plans do not depend on who else is there.
+    for table in set(own_table_names()) - citus.distributed_tables(connection):
+        _run(connection, f"ALTER TABLE {table} ALTER COLUMN owner_id SET STATISTICS 0")
+    if is_spread:
+        citus.distribute(connection, own_table_names())
+    for table in _own_tables(connection):
+        _protect(connection, table)
 
 
 def own_table_names() -> list[str]:
@@ -92,13 +117,11 @@ def _own_tables(connection: Connection) -> list[str]:
 
 
 def _protect(connection: Connection, table: str) -> None:
-    # Statistics on owner_id would say that someone new has no rows, so that scanning all of
-    # theirs looks free. Without them, a person's plans do not depend on who else is there.
-    _run(connection, f"ALTER TABLE {table} ALTER COLUMN owner_id SET STATISTICS 0")
     _run(
         connection,
         f"""
-        ALTER TABLE {table} ENABLE ROW LEVEL SECURITY, FORCE ROW LEVEL SECURITY;
+        ALTER TABLE {table} ENABLE ROW LEVEL SECURITY;
+        ALTER TABLE {table} FORCE ROW LEVEL SECURITY;
         DROP POLICY IF EXISTS {POLICY} ON {table};
         CREATE POLICY {POLICY} ON {table} USING ({_IS_BOUND_OWNER}) WITH CHECK ({_IS_BOUND_OWNER})
         """,

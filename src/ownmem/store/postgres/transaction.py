@@ -4,7 +4,7 @@ import re
 import struct
 from collections.abc import Mapping, Sequence
 from functools import cache, lru_cache
-from typing import Any, Self
+from typing import Any, Final, Self
 from uuid import UUID
 
 import numpy as np
@@ -15,6 +15,8 @@ from psycopg.types import TypeInfo
 
 from ownmem.store.base import NO_CUTOFF, Account, Row, Sql, Transaction, Vectors
 from ownmem.store.postgres.files import RowFiles
+
+_ROWS_AT_ONCE: Final = 500
 
 
 @lru_cache(maxsize=512)
@@ -103,3 +105,13 @@ class PostgresTransaction(PostgresSql, Transaction):
             vector=vector,
         )
         return -np.frombuffer(packed or b"", ">f4").astype(np.float32)
+
+
+class CitusTransaction(PostgresTransaction):
+    def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
+        # Citus would turn INSERT ... SELECT into a COPY, which row security refuses.
+        for start in range(0, len(rows), _ROWS_AT_ONCE):
+            some, names = rows[start : start + _ROWS_AT_ONCE], list(rows[0])
+            values = ", ".join([f"('{self._owner}'{', %s' * len(names)})"] * len(some))
+            statement = f"INSERT INTO {table} (owner_id, {', '.join(names)}) VALUES {values}"
+            self._cursor.execute(statement.encode(), [row[name] for row in some for name in names])
