@@ -39,7 +39,7 @@ check-wheel: .venv/.installed-dev
 
 bench: .venv/.installed-dev $(PEERS)/.installed
 	scripts/test-programs.sh
-	$(BIN)/python -m benchmarks.compare "$(DATA)" --chart docs/benchmark.svg
+	$(BIN)/python -m benchmarks.compare "$(DATA)"
 
 # Run after changing the dependencies. It keeps the pins that still fit.
 lock: $(filter .tools/%,$(UV))

@@ -7,20 +7,32 @@ import subprocess
 import sys
 import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 from statistics import median
 
 from benchmarks.compare import report
 from benchmarks.compare.workload import CACHE
+from tests.support import citus
 from tests.support.postgres import ThrowawayPostgres
 
-ALL = ("quality", "600", "10000", "100000", "neighbours", "save", "bulk", "crowd", "serving")
+ALL = (
+    "quality",
+    "600",
+    "10000",
+    "100000",
+    "neighbours",
+    "save",
+    "bulk",
+    "chat",
+    "crowd",
+    "serving",
+)
 # The peers scan rows one by one, so their largest runs would take hours.
 MEASURES = {
     "folders": ALL,
     "postgres": ALL,
-    "mem0": ("quality", "600", "10000", "save", "bulk"),
-    "langgraph": ("quality", "600", "10000", "neighbours", "save", "bulk"),
+    "citus": ("600", "10000", "save"),  # on the cluster at OWNMEM_TEST_CITUS_URL
+    "mem0": ("quality", "600", "10000", "save", "bulk", "chat"),
+    "langgraph": ("quality", "600", "10000", "neighbours", "save", "bulk", "chat"),
 }
 PEER_QUERIES = 40
 DURABLE = {"fsync": "on", "synchronous_commit": "on", "full_page_writes": "on"}
@@ -40,6 +52,8 @@ def measure(system, name, options, postgres):
             locations = [postgres.new_database() for _ in range(2)]
             for url in locations:
                 stack.callback(postgres.drop_database, url)
+        elif system == "citus":
+            locations = [stack.enter_context(citus.Cluster()).new_database()]
         else:
             locations = [stack.enter_context(tempfile.TemporaryDirectory()) for _ in range(2)]
         module = f"{__package__}.{name}"
@@ -49,7 +63,7 @@ def measure(system, name, options, postgres):
         if name == "serving":
             return run(sys.executable, "-m", module, options.data, locations[0])
         arguments = ["-m", f"{__package__}.measure", system, options.data, name, *locations]
-        if system in ("folders", "postgres"):
+        if system in ("folders", "postgres", "citus"):
             return run(sys.executable, *arguments)
         return run(options.peers, *arguments, f"--queries={PEER_QUERIES}")
 
@@ -76,9 +90,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", help="path of conversations.json")
     parser.add_argument("--peers", default=str(CACHE / "peers/bin/python"), help="their Python")
-    parser.add_argument("--systems", nargs="+", choices=MEASURES, default=list(MEASURES))
+    at_hand = [system for system in MEASURES if system != "citus" or citus.URL]
+    parser.add_argument("--systems", nargs="+", choices=MEASURES, default=at_hand)
     parser.add_argument("--measures", nargs="+", choices=ALL, default=ALL)
-    parser.add_argument("--chart", type=Path, help="where to write the SVG")
     options = parser.parse_args()
     results = {system: {} for system in options.systems}
     with ExitStack() as stack:
@@ -91,8 +105,6 @@ def main():
     if {"folders", "mem0"} <= results.keys():
         results["folders"] |= import_shares(options.peers)
     print(report.table(results))
-    if options.chart:
-        options.chart.write_text(report.chart(results), encoding="utf-8")
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ from benchmarks.compare.workload import Workload, cost, spoken, timed
 SIZES = (600, 10_000, 100_000)
 OTHERS, ITEMS_EACH = 100, 600
 QUERIES, SAVES = 200, 200
+PEOPLE, TURNS_EACH = 2_000, 10
 BULK, BULK_CALLS = 1_000, 3
 
 
@@ -39,7 +40,9 @@ class Bench:
 
     def recall(self, size):
         store, model = self._loaded(size), self._workload.model
-        model.embed(["loads the model"])
+        store.load("warm-up", self._workload.turns(0, 2))
+        store.recall("warm-up", "loads the model and the code")
+        stored = store.stored_bytes()
         recall = partial(store.recall, "me")
         first_ms = timed(recall, "the first call reads the person in")[1]
         steady = cost(recall, self._queries, model)
@@ -53,7 +56,8 @@ class Bench:
         return {
             f"recall {size}": steady,
             f"rewritten {size}": cost(recall, self._queries, model, before=write),
-            f"cold {size}": {"x": first_ms},
+            f"cold {size}": {"x": first_ms * steady["x"] / steady["ms"]},
+            f"bytes {size}": {"x": stored / size},
         }
 
     def neighbours(self):
@@ -61,7 +65,7 @@ class Bench:
         alone, crowded = self._loaded(ITEMS_EACH), self._loaded(ITEMS_EACH)
         with self._loading():
             for number in range(1, OTHERS + 1):
-                turns = self._workload.turns(number * ITEMS_EACH, ITEMS_EACH)
+                turns = self._workload.turns(number % 16 * ITEMS_EACH, ITEMS_EACH)
                 crowded.load(f"other{number}", turns, by_session=False)
         times = {alone: [], crowded: []}
         for number, query in enumerate(self._queries * 2):
@@ -76,6 +80,19 @@ class Bench:
             store.load_facts("me", [spoken(turn) for turn in self._workload.turns(0, SIZES[1])])
         new = random.Random(1).sample(self._workload.sentences, SAVES)
         return {"save": cost(partial(store.save, "me"), new, self._workload.model)}
+
+    def chat(self):
+        """Whole turns of people drawn at random, nearly all of whom are met for the first time."""
+        store, chooser, workload = next(self._stores), random.Random(2), self._workload
+        with self._loading():
+            for person in range(PEOPLE):
+                turns = workload.turns(person % 1_000 * TURNS_EACH, TURNS_EACH)
+                store.load(f"p{person}", turns, by_session=False)
+
+        def turn(message):
+            store.chat(f"p{chooser.randrange(PEOPLE)}", message, chooser.choice(workload.sentences))
+
+        return {"chat": cost(turn, self._queries, workload.model)}
 
     def bulk(self):
         store, embed = next(self._stores), self._workload.model.embed
@@ -106,11 +123,13 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("system", choices=SYSTEMS)
     parser.add_argument("data")
-    parser.add_argument("measure", help="quality, neighbours, save, bulk, or a number of items")
+    parser.add_argument(
+        "measure", help="quality, neighbours, save, bulk, chat, or a number of items"
+    )
     parser.add_argument("locations", nargs="+", help="empty stores")
     parser.add_argument("--queries", type=int, default=QUERIES)
     options = parser.parse_args()
-    workload = Workload(options.data, SIZES[-1])
+    workload = Workload(options.data, SIZES[-1] if options.measure == str(SIZES[-1]) else SIZES[1])
     bench = Bench(options.system, options.locations, workload, options.queries)
     name = options.measure
     result = bench.recall(int(name)) if name.isdigit() else getattr(bench, name)()

@@ -16,7 +16,7 @@ from benchmarks.compare.systems import Ownmem
 from benchmarks.compare.workload import Workload
 from ownmem.client import launcher
 
-CLIENTS, ITEMS_EACH, REQUESTS_EACH = 32, 600, 100
+CLIENTS, ITEMS_EACH, REQUESTS_EACH = 32, 600, 40
 SAVE_SHARE = 0.1
 
 
@@ -25,7 +25,7 @@ def fill(workload, location):
     embedder.is_loading = True
     store = Ownmem(location, embedder)
     for number in range(CLIENTS):
-        store.load(number, workload.turns(number * ITEMS_EACH, ITEMS_EACH), by_session=False)
+        store.load(number, workload.turns(number % 16 * ITEMS_EACH, ITEMS_EACH), by_session=False)
         store.engine.for_user(number).index()  # or the daemon would do it during the run
     store.engine.close()
 
@@ -56,7 +56,7 @@ def load(workload, port, requests):
 
 
 def main(data, location):
-    workload = Workload(data, 100_000)
+    workload = Workload(data, 10_000)
     fill(workload, location)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]

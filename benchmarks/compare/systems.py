@@ -1,4 +1,4 @@
-"""Each system behind the same four calls. `recall` returns the ids of the turns that it found."""
+"""Each system behind the same calls. `recall` returns the ids of the turns that it found."""
 
 import os
 import sqlite3
@@ -13,10 +13,13 @@ DIMENSIONS = 384
 
 
 class Ownmem:
+    _is_distributed = False
+
     def __init__(self, location, embedder):
         import ownmem
 
         self.engine = ownmem.open(location, embedder=embedder)
+        self._location = location
         self._memory = cache(self.engine.for_user)
 
     def load(self, user, turns, *, by_session=True):
@@ -34,8 +37,47 @@ class Ownmem:
     def save(self, user, text):
         self._memory(user).save(text)
 
+    def chat(self, user, message, reply):
+        memory = self._memory(user)
+        memory.brief(message, profile=True)
+        turns = [{"role": "user", "content": message}, {"role": "assistant", "content": reply}]
+        memory.add_messages(turns, session_id="now")
+
+    def stored_bytes(self):
+        if "://" not in self._location:
+            return _folder_bytes(self._location)
+        from tests.support.citus import ask
+
+        size = "citus_total_relation_size" if self._is_distributed else "pg_total_relation_size"
+        tables = "pg_class c JOIN pg_attribute a ON a.attrelid = c.oid AND attname = 'owner_id'"
+        own = "relnamespace = 'ownmem'::regnamespace AND relkind = 'r'"
+        return int(
+            ask(self._location, f"SELECT sum({size}(c.oid)) FROM {tables} WHERE {own}")[0][0]
+        )
+
+
+class Citus(Ownmem):
+    _is_distributed = True
+
+    def __init__(self, location, embedder):
+        super().__init__(location, embedder)
+        self.engine.distribute()
+
+
+def _folder_bytes(folder):
+    """Without SQLite's logs, which are emptied into the databases."""
+    files = (path for path in Path(folder).rglob("*") if path.is_file())
+    return sum(path.stat().st_size for path in files if not path.name.endswith(("-wal", "-shm")))
+
 
 class _Peer:
+    def chat(self, user, message, reply):
+        self.recall(user, message)
+        self.load_facts(user, [message, reply])
+
+    def stored_bytes(self):
+        return _folder_bytes(self._location)
+
     def load_facts(self, user, texts):
         for text in texts:
             self.save(user, text)
@@ -45,6 +87,7 @@ class Mem0(_Peer):
     """A plain install: embedded Qdrant, and no language model, so no conflict check."""
 
     def __init__(self, location, embedder):
+        self._location = location
         os.environ.update(MEM0_TELEMETRY="False", MEM0_DIR=location)
         from mem0 import Memory
 
@@ -81,6 +124,7 @@ class LangGraph(_Peer):
     """SqliteStore, which searches by vectors alone and has no conflict check."""
 
     def __init__(self, location, embedder):
+        self._location = location
         os.environ["LANGSMITH_TRACING"] = "false"
         from langgraph.store.sqlite import SqliteStore
 
@@ -107,4 +151,10 @@ class LangGraph(_Peer):
         self._store.put((user, "m"), str(uuid.uuid4()), {"text": text})
 
 
-SYSTEMS = {"folders": Ownmem, "postgres": Ownmem, "mem0": Mem0, "langgraph": LangGraph}
+SYSTEMS = {
+    "folders": Ownmem,
+    "postgres": Ownmem,
+    "citus": Citus,
+    "mem0": Mem0,
+    "langgraph": LangGraph,
+}

@@ -50,6 +50,8 @@ class Workload:
     def precomputed(self):
         """The real model's vectors for all the turns, worked out once and kept on disk."""
         texts = [spoken(turn) for turn in self.turns(0, len(self._texts))]
+        # What is the person's own is also embedded sentence by sentence.
+        texts += self.sentences
         key = hashlib.sha256(json.dumps([self.model.fingerprint, texts]).encode()).hexdigest()
         path = CACHE / f"{key[:16]}.npy"
         if not path.exists():
@@ -71,20 +73,14 @@ class Precomputed:
         self.fingerprint = model.fingerprint
         self.is_loading = False
         self._model = model
-        self._rows = {text: row for row, text in enumerate(texts)}
-        self._vectors = vectors
+        self._known = dict(zip(texts, np.asarray(vectors), strict=True))
 
     def embed(self, texts):
         if not self.is_loading:
             return self._model.embed(texts)
-        return np.array(
-            [
-                self._vectors[self._rows[text]]
-                if text in self._rows
-                else self._model.embed([text])[0]
-                for text in texts
-            ]
-        )
+        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
+            self._known.update(zip(new, self._model.embed(new), strict=True))
+        return np.array([self._known[text] for text in texts])
 
 
 def spoken(turn):

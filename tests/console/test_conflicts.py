@@ -58,7 +58,7 @@ def test_a_slow_double_click_settles_one_conflict(page, mem):
 
 def test_a_conflicting_save_leads_to_its_conflict(page, mem):
     mem.save("Maya lives in Lisbon")
-    page.goto("/")
+    page.goto("/#/memories")
     press(page, "Add memory")
     page.get_by_label("What to remember").fill("Maya lives in Porto")
     press(page, "Save")

@@ -6,14 +6,14 @@ from tests.console.steps import press, rows
 
 
 def test_an_empty_page_says_whose_it_is_and_how_to_see_another(page):
-    page.goto("/")
+    page.goto("/#/memories")
     expect(page.get_by_role("banner")).to_contain_text("Memory of first_user")
     for words in ("No memories yet for first_user", "OWNMEM_USER_ID", "ownmem stop"):
         expect(page.get_by_role("main")).to_contain_text(words)
 
 
 def test_add_edit_read_the_timeline_and_delete(page, mem):
-    page.goto("/")
+    page.goto("/#/memories")
     press(page, "Add memory")
     page.get_by_label("What to remember").fill("Likes green tea")
     page.get_by_label("Kind").select_option("preference")
@@ -56,7 +56,7 @@ def test_pages_and_filters(page, mem):
     mem.save_many({"content": f"Walk {n}", "kind": "episode"} for n in range(60))
     mem.save("Has a rail card", metadata={"topic": "travel"})
     mem.add_messages([{"role": "user", "content": "Good morning"}], session_id="chat")
-    page.goto("/")
+    page.goto("/#/memories")
     expect(rows(page)).to_have_count(50)
     press(page, "Show more")
     expect(rows(page)).to_have_count(63)
@@ -77,7 +77,7 @@ def test_search_shows_each_source_and_the_shares_of_the_score(page, mem):
     mem.add_messages([{"role": "user", "name": "Ines", "content": "The roses look tired"}])
     mem.write_note("memory/garden.md", "# Roses\n\nPrune the roses in February.\n")
     hits = mem.recall("prune roses")
-    page.goto("/")
+    page.goto("/#/memories")
     page.get_by_role("searchbox").fill("prune roses")
 
     results = rows(page, "Results")

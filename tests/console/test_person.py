@@ -52,7 +52,7 @@ def test_a_hit_opens_in_its_conversation_which_is_deleted_at_once(page, mem):
 
 
 def test_a_topic_is_forgotten_but_for_what_is_unticked(page, mem):
-    mem.save_many(["Tom has my bike", "Met Tom at the lake", "Plays the oboe"], kind="episode")
+    mem.save_many(["Tom has my bike", "Met Tom at the lake", "Plays the oboe"])
     page.goto("/#/forget")
     page.get_by_label("What should be forgotten?").fill("tom")
     press(page, "Find")

@@ -58,7 +58,11 @@ def test_a_second_owner_is_in_no_view_and_no_view_overflows_a_phone(
     for view, shown in {
         f"memories/{mine['memory']}": "marmoset",
         f"memories/{theirs['memory']}": "Not found",
-        f"conflicts/{theirs['conflict']}": "marmoset",
+        f"conflicts/{theirs['conflict']}": "no longer open",
+        "conflicts": "marmoset",
+        "about": "About you",
+        "conversations": "marmoset",
+        "forget": "Forget a topic",
         "graph": "Marmoset",
         "documents": "marmoset.txt",
         "notes/memory%2Fzebrafish.md": "no such note",
@@ -71,7 +75,7 @@ def test_a_second_owner_is_in_no_view_and_no_view_overflows_a_phone(
         assert "zebrafish" not in page.content().lower(), view
         assert page.evaluate("document.documentElement.scrollWidth") == 360, view
     page.get_by_role("searchbox").fill("zebrafish")
-    expect(page.get_by_role("list", name="Results")).to_contain_text("marmoset")
+    expect(page.get_by_text("Nothing matches that.")).to_be_visible()
     expect(page.get_by_role("main")).not_to_contain_text("zebrafish")
 
 
@@ -133,7 +137,7 @@ def test_an_open_page_never_acts_for_the_next_daemons_owner(
 
 def test_a_stopped_daemon_is_reported_and_typed_text_is_kept(page, daemon, expected_errors):
     expected_errors.append("ERR_CONNECTION")
-    page.goto("/")
+    page.goto("/#/memories")
     expect(page.get_by_text("No memories yet")).to_be_visible()
     press(page, "Add memory")
     page.get_by_label("What to remember").fill("Likes tea")

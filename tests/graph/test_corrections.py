@@ -9,7 +9,7 @@ def types(mem):
 
 @pytest.fixture
 def mem(mem):
-    mem.save_many(["Bob works at Acme", "Robert lives in Ghent"], kind="episode")
+    mem.save_many(["Bob works at Acme", "Robert lives in Ghent"])
     mem.index()
     return mem
 

@@ -431,7 +431,11 @@ export interface paths {
         delete?: never;
         options?: never;
         head?: never;
-        patch?: never;
+        /**
+         * Update Entity
+         * @description Rename or retype an entity, or bring back one that was removed.
+         */
+        patch: operations["update_entity"];
         trace?: never;
     };
     "/v1/entities/related": {
@@ -448,6 +452,46 @@ export interface paths {
         get: operations["related_entities"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/entities/split": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Split Entity
+         * @description Make one of an entity's aliases an entity of its own, and return that.
+         */
+        post: operations["split_entity"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/entities/remove": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Remove Entity
+         * @description Take an entity out of the graph. The texts that name it stay.
+         */
+        post: operations["remove_entity"];
         delete?: never;
         options?: never;
         head?: never;
@@ -1652,6 +1696,11 @@ export interface components {
             project?: string | null;
             /** Client */
             client?: string | null;
+            /**
+             * Is Weak
+             * @default false
+             */
+            is_weak?: boolean;
         };
         /** ImportHistory */
         ImportHistory: {
@@ -2116,6 +2165,11 @@ export interface components {
             /** Mentions */
             mentions: number;
         };
+        /** RemoveEntityRequest */
+        RemoveEntityRequest: {
+            /** Name Or Id */
+            name_or_id: string;
+        };
         /**
          * Resolution
          * @description Whose memory to use for a visitor. `reason` is for the host, not for the visitor's eyes.
@@ -2340,6 +2394,13 @@ export interface components {
                 number
             ] | null;
         };
+        /** SplitEntityRequest */
+        SplitEntityRequest: {
+            /** Name Or Id */
+            name_or_id: string;
+            /** Alias */
+            alias: string;
+        };
         /**
          * Statement
          * @description Something lasting about the person, in their own words.
@@ -2358,6 +2419,11 @@ export interface components {
             at: string;
             /** Source Id */
             source_id: string;
+            /**
+             * Replaces
+             * @default []
+             */
+            replaces?: string[];
         };
         /** Status */
         Status: {
@@ -2410,6 +2476,15 @@ export interface components {
              * @constant
              */
             status?: "up";
+        };
+        /** UpdateEntityRequest */
+        UpdateEntityRequest: {
+            /** Name Or Id */
+            name_or_id: string;
+            /** Name */
+            name?: string | null;
+            /** Type */
+            type?: string | null;
         };
         /** UpdateRequest */
         UpdateRequest: {
@@ -3063,6 +3138,30 @@ export interface operations {
             };
         };
     };
+    update_entity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["UpdateEntityRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entity"];
+                };
+            };
+        };
+    };
     related_entities: {
         parameters: {
             query: {
@@ -3082,6 +3181,52 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Related"];
                 };
+            };
+        };
+    };
+    split_entity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SplitEntityRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Entity"];
+                };
+            };
+        };
+    };
+    remove_entity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RemoveEntityRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
         };
     };

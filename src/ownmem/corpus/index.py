@@ -187,10 +187,11 @@ class Index:
         for start in range(0, len(seqs), _LOAD_ROWS):
             batch = seqs[start : start + _LOAD_ROWS]
             rows = tx.rows(query, after=batch[0] - 1, upto=batch[-1])
-            parts.append(np.array([_numbers(row, sessions, speakers) for row in rows], np.int64).T)
+            columns = list(zip(*rows, strict=True))
+            parts.append(_numbers(columns, sessions, speakers))
             if buffer is not None:
                 first = len(self) + start
-                buffer[first : first + len(rows)] = tx.matrix([row[-1] for row in rows])
+                buffer[first : first + len(rows)] = tx.matrix(columns[-1])
         table = np.ascontiguousarray(np.concatenate(parts, axis=1))
         return Index(replace(tx.account), table, buffer, width, sessions, speakers)
 
@@ -200,10 +201,18 @@ class Index:
         return with_room(self.buffer, len(self), rows, width)
 
 
-def _numbers(row: Row, sessions: dict[str | None, int], speakers: dict[str, int]) -> Row:
-    kind, role, session_id, name = row[_NUMBERS : _NUMBERS + 4]
+def _numbers(columns: list[Row], sessions: dict[str | None, int], speakers: dict[str, int]) -> Ints:
+    """Rows share their kind, role, session and speaker, so each such set is coded once."""
+    labels = list(zip(*columns[_NUMBERS : _NUMBERS + 4], strict=True))
+    places = {label: place for place, label in enumerate(dict.fromkeys(labels))}
+    codes = np.array([_codes(label, sessions, speakers) for label in places], np.int64)
+    coded = codes[[places[label] for label in labels]].T
+    return np.concatenate([np.array(columns[:_NUMBERS], np.int64), coded])
+
+
+def _codes(label: Row, sessions: dict[str | None, int], speakers: dict[str, int]) -> Row:
+    kind, role, session_id, name = label
     return (
-        *row[:_NUMBERS],
         ALL_KINDS.index(kind),
         NONE if role is None else sessions.setdefault(session_id, len(sessions)),
         NONE if role is None or name is None else speakers.setdefault(name, len(speakers)),

@@ -17,6 +17,11 @@ _SLOT: Final = 9
 _ROW: Final = 10
 
 
+def packed(vector: Vectors) -> bytes:
+    """Its direction in a quarter of the room. A cosine with it is off by less than 0.002."""
+    return (vector * (127 / (np.abs(vector).max() or 1))).round().astype(np.int8).tobytes()
+
+
 @dataclass(frozen=True)
 class Sentences:
     """Each column has a value for each sentence. Those of one version are together, in order."""
@@ -62,12 +67,16 @@ class Sentences:
     def caught_up(self, tx: Transaction, after: int, chunk_seqs: Ints) -> "Sentences":
         parts, buffer, slots = [self.table], self.buffer, self.slots
         while rows := tx.rows(_NEW, after=after):
-            part = np.array([(*row[:_SLOT], -1, 0) for row in rows], np.int64).T
-            own = [n for n, row in enumerate(rows) if row[_SLOT] is not None]
+            *numbers, embeddings = zip(*rows, strict=True)
+            part = np.full((_ROW + 1, len(rows)), -1, np.int64)
+            part[:_SLOT] = numbers
+            own = [n for n, embedding in enumerate(embeddings) if embedding is not None]
             if own and buffer.nbytes < limits.SENTENCE_VECTOR_BYTES:
-                vectors = tx.matrix([rows[n][_SLOT] for n in own])
-                buffer = with_room(buffer, slots, slots + len(own), vectors.shape[1])
-                buffer[slots : slots + len(own)] = vectors
+                steps = np.frombuffer(b"".join(filter(None, embeddings)), np.int8)
+                buffer = with_room(buffer, slots, slots + len(own), len(steps) // len(own))
+                vectors = buffer[slots : slots + len(own)]
+                vectors[:] = steps.reshape(vectors.shape)
+                vectors /= np.sqrt(np.vecdot(vectors, vectors)).clip(min=1)[:, None]
                 part[_SLOT, own] = range(slots, slots := slots + len(own))
             parts.append(part)
             after = rows[-1][0]

@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from ownmem.corpus import todo
+from ownmem.corpus.sentence_index import packed
 from ownmem.corpus.traits import is_user
 from ownmem.digests import digest
 from ownmem.languages import fold
@@ -91,7 +92,7 @@ def store(tx: Transaction, placed: Sequence[tuple[int, int, Sentence]]) -> None:
             "lasting": round(1000 * each.reading.lasting),
             "certainty": round(1000 * each.reading.certainty),
             "marks": each.reading.marks,
-            "embedding": each.vector,
+            "embedding": None if each.vector is None else packed(each.vector),
         }
         for seq, (version_seq, chunk_seq, each) in zip(
             tx.take_seqs(len(placed)), placed, strict=True

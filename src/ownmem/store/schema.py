@@ -1,7 +1,7 @@
 """The one schema of both stores, as numbered migrations.
 
-A released migration never changes: add another. Each store fills in `{uuid}`, `{vector}` and
-`{clustered}`. Times are microseconds since 1970 UTC.
+A released migration never changes: add another. Each store fills in `{uuid}`, `{vector}`,
+`{bytes}` and `{clustered}`. Times are microseconds since 1970 UTC.
 """
 
 import re

@@ -19,7 +19,7 @@ from ownmem.store.folder.files import FolderFiles
 from ownmem.store.folder.forking import GATE
 
 _APPLICATION_ID: Final = int.from_bytes(b"OWNM")
-_DIALECT: Final = {"uuid": "BLOB", "vector": "BLOB", "clustered": "WITHOUT ROWID"}
+_DIALECT: Final = {"uuid": "BLOB", "vector": "BLOB", "bytes": "BLOB", "clustered": "WITHOUT ROWID"}
 _SCAN_ROWS: Final = 4096
 
 

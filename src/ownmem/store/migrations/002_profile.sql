@@ -39,7 +39,7 @@ CREATE TABLE sentences (
     lasting INTEGER NOT NULL,  -- how likely it is to last, in thousandths
     certainty INTEGER NOT NULL,  -- of the subject, in thousandths
     marks INTEGER NOT NULL,
-    embedding {vector},  -- NULL if it is that of the version's only chunk
+    embedding {bytes},  -- a signed byte for each dimension, or NULL if its chunk's stands for it
     PRIMARY KEY (owner_id, seq),
     FOREIGN KEY (owner_id, version_seq) REFERENCES versions (owner_id, seq) ON DELETE CASCADE
 );

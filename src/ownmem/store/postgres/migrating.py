@@ -14,7 +14,7 @@ from ownmem.store.postgres.catalog import OWNER_SETTING, PERSON_TABLES, POLICY, 
 from ownmem.store.postgres.connections import Connection
 from ownmem.store.postgres.transaction import PostgresSql
 
-_DIALECT: Final = {"uuid": "uuid", "vector": "vector", "clustered": ""}
+_DIALECT: Final = {"uuid": "uuid", "vector": "vector", "bytes": "bytea", "clustered": ""}
 
 # What a folder keeps in the file system and in SQLite's header.
 _FIRST_TABLES: Final = """

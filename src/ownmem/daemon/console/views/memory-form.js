@@ -26,8 +26,9 @@ export function editMemory(memory, done) {
   openForm("Edit memory", memory, async (changes) => {
     if (!Object.keys(changes).length) return;
     const saved = await api.patch(`/memories/${memory.id}`, { ...changes, if_version: memory.version });
-    const said = { duplicate: "Nothing changed.", conflict: OUTCOMES.conflict };
-    report(saved, said[saved.outcome] ?? "Saved as a new version.");
+    const dispute = (await api.get("/conflicts")).find((each) => [each.existing.id, each.new.id].includes(saved.id));
+    const said = saved.version === memory.version ? "Nothing changed." : "Saved as a new version.";
+    report({ conflict_id: dispute?.id, warnings: [] }, dispute ? OUTCOMES.conflict : said);
     await done();
   });
 }
