@@ -66,6 +66,13 @@ class Tripwire:
                 os.kill(os.getpid(), signal.SIGKILL)
 
 
+def _held(mem):
+    """Without the sentences, which wait to be read again after each `reembed`."""
+    return kept(mem), {
+        table: n for table, n in rows(mem).items() if table not in ("sentences", "todo")
+    }
+
+
 class Campaign:
     def __init__(self, location, seed):
         self._location = location
@@ -74,7 +81,7 @@ class Campaign:
         with self._open() as engine:
             assert not engine.owners(), "Use an empty store: everyone in it would be re-embedded."
             fill(bystander := engine.for_user("bystander"), "heron")
-            self._bystander = kept(bystander), rows(bystander)
+            self._bystander = _held(bystander)
 
     def run(self, operation, kills):
         """Go on until that many kills have landed inside a call."""
@@ -121,7 +128,7 @@ class Campaign:
                     with scope_of(person).write():
                         pass  # Postgres may still be at the victim's last commit
             operation.finish(engine, mem, operation.check(engine, mem, said.count("acknowledged")))
-            assert (kept(bystander), rows(bystander)) == self._bystander
+            assert _held(bystander) == self._bystander
             self._prepared(engine, operation)
         return said
 

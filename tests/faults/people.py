@@ -15,11 +15,19 @@ class QuickEmbedder:
     """Seeded noise for each text, so that a process starts at once and can fork."""
 
     def __init__(self, fingerprint="noise:1"):
-        self.fingerprint = fingerprint
         self.embedded = 0
-        if not models.at_hand(fingerprint):  # noise teaches nothing, so a few examples will do
-            models._fitted[fingerprint] = training.fit(self, training.examples()[::40])
-            self.embedded = 0
+        self.fingerprint = fingerprint
+
+    @property
+    def fingerprint(self):
+        return self._fingerprint
+
+    @fingerprint.setter
+    def fingerprint(self, name):
+        self._fingerprint, embedded = name, self.embedded
+        if not models.at_hand(name):  # noise teaches nothing, so a few examples will do
+            models._fitted[name] = training.fit(self, training.examples()[::40])
+        self.embedded = embedded
 
     def embed(self, texts):
         self.embedded += len(texts)

@@ -47,6 +47,9 @@ class Picker:
         """Note ids of a kind, such as "memory", for later steps."""
         self._own_ids.setdefault(kind, []).extend(filter(None, ids))
 
+    def has_kept(self, id):
+        return any(id in ids for ids in self._own_ids.values())
+
     def id(self, kind):
         """One of the person's ids or, in a trespassing step, somebody else's."""
         ids = self._offered_ids.get(kind) or [NEVER_ISSUED]

@@ -1,6 +1,7 @@
 def profile(mem, pick):
     statements = mem.profile()
-    pick.keep("statement", *(each.id for each in statements))
+    # Whoever restores the same archive has the same ids, so those are nobody's secret.
+    pick.keep("statement", *(each.id for each in statements if pick.has_kept(each.source_id)))
     return statements
 
 
