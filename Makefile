@@ -20,7 +20,7 @@ demo: .venv/.installed
 
 test: lint typescript check-wheel
 	scripts/test-programs.sh
-	$(BIN)/pytest -n 2
+	OPENBLAS_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/.installed-dev
 	$(BIN)/ruff format --check .
