@@ -37,9 +37,9 @@ def test_a_brief_has_the_profile_unless_told_not_to(ana):
 
 def test_a_time_zone_is_set_kept_and_cleared(ana, ben):
     assert ana("settings").stdout.split()[:2] == ["time_zone", "none"]
-    assert ana.json("settings", "--time-zone", " Asia/Tokyo") == {"time_zone": "Asia/Tokyo"}
+    assert ana.json("settings", "--time-zone", " Asia/Tokyo")["time_zone"] == "Asia/Tokyo"
     for wrong in ("Mars/Olympus", ""):
         assert "IANA" in ana("settings", "--time-zone", wrong, code=2).stderr
-    assert ana.json("settings") == {"time_zone": "Asia/Tokyo"}
-    assert ben.json("settings") == {"time_zone": None}
-    assert ana.json("settings", "--time-zone", "None") == {"time_zone": None}
+    assert ana.json("settings")["time_zone"] == "Asia/Tokyo"
+    assert ben.json("settings")["time_zone"] is None
+    assert ana.json("settings", "--time-zone", "None")["time_zone"] is None

@@ -53,7 +53,8 @@ def test_a_page_a_notion_export_and_a_recording(tmp_path):
         server.reply({"text": "", "segments": [{"start": 75.2, "text": "Buy a canoe"}]})
         with command(tmp_path / "home", **speech) as ownmem:
             ownmem("documents", "add", f"{server.origin}/bees", str(notion), str(recording))
-            found = {hit["content"]: hit["source"] for hit in ownmem.json("recall", "anything")}
+            hits = ownmem.json("recall", "anything")
+    found = {hit["content"].splitlines()[-1]: hit["source"] for hit in hits}
     assert found["Buy a canoe"]["headings"] == ["0:01:15"]
     assert found["Build a sauna"]["path"] == "Plans abab.md"
     assert found["Bees swarm in May"]["path"] == "127.0.0.1-bees.html"

@@ -115,7 +115,7 @@ class RemoteMemory(OwnerMemory):
             except (ConnectionError, TimeoutError):
                 raise
             except OSError as error:
-                raise InvalidInputError(f"The archive was not written: {error.strerror}.") from None
+                raise InvalidInputError(f"The archive could not be written: {error.strerror}.") from None
             if answer.length:
                 raise DaemonError("The daemon stopped before the end. Export again.")
             return Exported(*map(int, answer.headers[EXPORTED_HEADER].split(",")))
@@ -129,7 +129,9 @@ class RemoteMemory(OwnerMemory):
                 shutil.copyfileobj(source, archive := stack.enter_context(tempfile.TemporaryFile()))
                 archive.seek(0)
             except OSError as error:
-                raise InvalidInputError(f"The archive was not read: {error.strerror}.") from None
+                raise InvalidInputError(
+                    f"The archive could not be read: {error.strerror}."
+                ) from None
             return _as(Restored, self._call("restore", archive))
 
     def erase(self) -> Erased:

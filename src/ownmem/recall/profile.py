@@ -11,7 +11,7 @@ from ownmem.corpus.index import Index, Mask
 from ownmem.digests import digest
 from ownmem.errors import NotFoundError
 from ownmem.recall import backlog
-from ownmem.recall.statements import STATED, Statements, statements_of
+from ownmem.recall.statements import IMPORTANCE, STATED, Statements, statements_of
 from ownmem.recall.succession import Strength, Succession, succession_of
 from ownmem.records import Statement
 from ownmem.scope import Scope
@@ -43,7 +43,8 @@ def by_weight(statements: Statements, allowed: Mask, now: int) -> list[int]:
     weights = statements.weights(now)
     is_allowed = allowed.take(statements.index.sentences.row)
     found = np.flatnonzero(is_allowed & (statements.lasting >= STATED) & (weights >= _FADED))
-    order = np.lexsort((found, statements.at[found], weights[found].round(1)))[::-1]
+    importance = IMPORTANCE.take(statements.index.sentences.subject[found])
+    order = np.lexsort((found, statements.at[found], importance, weights[found].round(1)))[::-1]
     return list(found[order].tolist())
 
 
