@@ -113,8 +113,8 @@ def batch(values: Iterable[T], what: str) -> list[T]:
     return taken
 
 
-def batch_size(contents: Iterable[str]) -> None:
-    if sum(map(len, contents)) > limits.BATCH_CHARS:
+def batch_size(characters: int) -> None:
+    if characters > limits.BATCH_CHARS:
         raise InvalidInputError(
             f"One call takes at most {limits.BATCH_CHARS:,} characters. Send them in several calls."
         )

@@ -8,7 +8,7 @@ from tests.console.steps import press, rows
 def test_an_empty_page_says_whose_it_is_and_how_to_see_another(page):
     page.goto("/#/memories")
     expect(page.get_by_role("banner")).to_contain_text("Memory of first_user")
-    for words in ("No memories yet for first_user", "OWNMEM_USER_ID", "ownmem stop"):
+    for words in ("No memories yet for first_user", "OWNMEM_USER_ID", "ownmem ui"):
         expect(page.get_by_role("main")).to_contain_text(words)
 
 
@@ -80,7 +80,8 @@ def test_search_shows_each_source_and_the_shares_of_the_score(page, mem):
     page.goto("/#/memories")
     page.get_by_role("searchbox").fill("prune roses")
 
-    results = rows(page, "Results")
+    page.get_by_text("1 more, probably unrelated").click()
+    results = page.locator("li.memory")
     expect(results).to_contain_text([f"score {hit.score:.2f}" for hit in hits])
     expect(results).to_contain_text(["memory/garden.md › Roses", "Said by Ines", "Saved memory"])
     keywords = results.first.get_by_role("row", name="Keywords")

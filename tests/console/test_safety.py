@@ -75,7 +75,7 @@ def test_a_second_owner_is_in_no_view_and_no_view_overflows_a_phone(
         assert "zebrafish" not in page.content().lower(), view
         assert page.evaluate("document.documentElement.scrollWidth") == 360, view
     page.get_by_role("searchbox").fill("zebrafish")
-    expect(page.get_by_text("Nothing matches that.")).to_be_visible()
+    expect(page.locator("li.memory .ranking").first).to_be_attached()
     expect(page.get_by_role("main")).not_to_contain_text("zebrafish")
 
 

@@ -158,7 +158,7 @@ def test_the_client_follows_progress_and_raises_the_librarys_errors(daemon, tmp_
     assert steps[-1][0] == steps[-1][1]
     with pytest.raises(ownmem.NotFoundError):
         client.call("GET", "/v1/memories/missing")
-    elsewhere = Client(replace(daemon.settings, home=tmp_path / "other"), None)
+    elsewhere = Client.of_home(replace(daemon.settings, home=tmp_path / "other"), None)
     with pytest.raises(DaemonError, match="another home"):
         elsewhere.call("GET", "/v1/memories")
 

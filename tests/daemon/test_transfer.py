@@ -17,13 +17,15 @@ def test_only_restore_has_the_archives_limit(engine, daemon, http, monkeypatch, 
     assert http.post("/v1/restore", content=archive, headers=user("lee")).json()["memories"] == 1
     assert failure(http.post("/v1/documents/uploads?name=a.txt", content=archive))[0] == 413
     with path.open("rb") as file:
-        assert Client(daemon.settings, None).call("POST", "/v1/restore", file)["memories"] == 1
+        assert (
+            Client.of_home(daemon.settings, None).call("POST", "/v1/restore", file)["memories"] == 1
+        )
 
     monkeypatch.setattr(limits, "ARCHIVE_BYTES", 200)
     for content in (archive, iter([archive])):
         assert failure(http.post("/v1/restore", content=content)) == (413, "invalid_input")
     with path.open("rb") as file, pytest.raises(InvalidInputError, match="at most 200 bytes"):
-        Client(daemon.settings, None).call("POST", "/v1/restore", file)
+        Client.of_home(daemon.settings, None).call("POST", "/v1/restore", file)
 
 
 def test_what_is_not_an_archive_is_refused(engine, http):

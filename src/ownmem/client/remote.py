@@ -115,7 +115,9 @@ class RemoteMemory(OwnerMemory):
             except (ConnectionError, TimeoutError):
                 raise
             except OSError as error:
-                raise InvalidInputError(f"The archive could not be written: {error.strerror}.") from None
+                raise InvalidInputError(
+                    f"The archive could not be written: {error.strerror}."
+                ) from None
             if answer.length:
                 raise DaemonError("The daemon stopped before the end. Export again.")
             return Exported(*map(int, answer.headers[EXPORTED_HEADER].split(",")))

@@ -135,11 +135,15 @@ def read_sentences(embedder: Embedder, model: Model, drafts: Sequence[Draft]) ->
             found = [each._replace(reading=each.reading._replace(lasting=0)) for each in found]
         for chunk in reversed(draft.chunks):
             chunk.sentences = [
-                each._replace(vector=None) if each.vector is chunk.vector else each
+                each._replace(vector=None) if _is_same(each.vector, chunk.vector) else each
                 for each in found
                 if each.start >= chunk.start
             ]
             del found[len(found) - len(chunk.sentences) :]
+
+
+def _is_same(one: Vectors | None, other: Vectors) -> bool:
+    return one is not None and one.tobytes() == other.tobytes()
 
 
 def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:

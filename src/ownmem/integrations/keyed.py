@@ -85,7 +85,7 @@ def change(scope: Scope, changes: Mapping[Address, Draft | None]) -> None:
     drafts = [new for new in changes.values() if new is not None]
     for each in drafts if scope.parts.redact_secrets else ():
         redaction.mask(each)
-    checks.batch_size(new.content for new in drafts)
+    checks.batch_size(sum(len(new.content) for new in drafts))
     scope = scope.pinned(create=bool(drafts))
     if drafts:
         writing.embed(scope.parts.embedder, drafts)

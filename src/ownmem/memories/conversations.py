@@ -145,14 +145,15 @@ def stored_ids(tx: Transaction, turns: list[Draft]) -> dict[str | None, str]:
 
 
 def _turns(messages: Iterable[Message], session_id: str | None, scope: Scope) -> list[Draft]:
-    turns = []
+    turns, characters = [], 0
     for position, message in enumerate(checks.batch(messages, "messages")):
         try:
             if turn := turn_of(message, session_id, redact=scope.parts.redact_secrets):
                 turns.append(turn)
+                characters += len(turn.content)
         except InvalidInputError as error:
             raise InvalidInputError(f"messages[{position}]: {error} Nothing was saved.") from None
-    checks.batch_size(turn.content for turn in turns)
+        checks.batch_size(characters)
     return turns
 
 

@@ -42,7 +42,7 @@ def draft(
 
 
 def drafts(memories: Iterable[NewMemory]) -> list[Draft]:
-    checked = []
+    checked, characters = [], 0
     for position, memory in enumerate(checks.batch(memories, "memories")):
         fields = memory if isinstance(memory, Mapping) else {"content": memory}
         try:
@@ -51,7 +51,7 @@ def drafts(memories: Iterable[NewMemory]) -> list[Draft]:
             checked.append(draft(**fields))
         except InvalidInputError as error:
             raise InvalidInputError(f"memories[{position}]: {error} Nothing was saved.") from None
-    checks.batch_size(new.content for new in checked)
+        checks.batch_size(characters := characters + len(checked[-1].content))
     return checked
 
 
