@@ -30,6 +30,8 @@ class Sentences:
     buffer: Vectors = field(default_factory=lambda: np.empty((0, 0), np.float32))
     slots: int = 0  # how much of the buffer is this snapshot's
     has_unread: bool = False  # some versions still wait to be read
+    # Recall's own notes on conversations, by a hash of each, which later snapshots take over.
+    framed: dict[int, list[int]] = field(default_factory=dict)
 
     seq = Column(0)
     chunk_seq = Column(1)
@@ -85,4 +87,4 @@ class Sentences:
         table = np.ascontiguousarray(np.concatenate(parts, axis=1))
         table[_ROW] = chunk_seqs.searchsorted(table[1])
         unread = tx.row("SELECT 1 FROM todo WHERE owner_id = :owner AND task = 'read' LIMIT 1")
-        return Sentences(table, buffer, slots, has_unread=unread is not None)
+        return Sentences(table, buffer, slots, unread is not None, dict(self.framed))
