@@ -160,11 +160,16 @@ def build(location, out):
         engine.set_reconcile_settings(interval_hours=12)
         engine.reconcile()
 
+        laps = [{"role": "user", "content": f"Swam lap {n}"} for n in range(400)]  # a whole block
+        engine.for_user("swimmer").add_messages([{"role": "user", "content": "Lost my goggles"}])
+        engine.for_user("swimmer").add_messages(laps)
+
         queries = ["beekeeping", "when is the ferry?", "pruning roses", "pets", "radiators"]
         people = [
             (["for_user", "user_123"], queries),
             (["for_user", "Not/A Folder"], []),
             (["for_user", "rui"], ["allergies"]),
+            (["for_user", "swimmer"], ["goggles"]),
             (["default_owner"], ["which instrument?"]),
             (["for_owner", str(visitors["known"])], ["seats"]),
         ]

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 
+from ownmem.corpus import blocks
 from tests.support import citus
 from tests.support.daemons import Relay
 from tests.support.engines import Clock, open_engine
@@ -40,6 +41,14 @@ def pytest_terminal_summary(terminalreporter):
     if skipped := terminalreporter.stats.get("skipped"):
         warning = f"INCOMPLETE RUN: {len(skipped)} tests were skipped"
         terminalreporter.write_sep("!", warning, red=True, bold=True)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _small_blocks():
+    """So that every test has packed blocks to isolate, delete from and erase."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(blocks, "SPAN", 32)
+        yield
 
 
 @pytest.fixture(scope="session")

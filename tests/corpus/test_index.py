@@ -7,7 +7,7 @@ from ownmem import limits
 
 TEXTS = ["Plays the oboe", "Lives in Ghent", "Which tea do you drink?", "Oolong, since Monday"]
 TEXTS += ["The committee went through the accounts line by line. " * 30]
-ROW_BYTES = 384 * 4
+ROW_BYTES = 384
 
 
 def change(mem, rng, clock):

@@ -54,7 +54,7 @@ def test_every_table_is_exported_or_derived_and_every_column_survives(mem, other
     assert tables | {"files"} == exported_tables | {*layout.DERIVED_TABLES}
     restore(other, exported(mem))
     assert other.profile() == mem.profile()  # each store reads sentences for itself
-    for table in tables:
+    for table in tables - {"blocks"}:  # they are cut by the sequence, which each has their own
         assert rows_of(other, table) == rows_of(mem, table) != [], table
 
 

@@ -11,8 +11,10 @@ from typing import Any, Final, Generic, TypeVar
 import numpy as np
 
 from ownmem import limits
-from ownmem.corpus import space
-from ownmem.corpus.columns import Column, Ints, Mask, with_room
+from ownmem.corpus import blocks, space
+from ownmem.corpus.blocks import NEVER, Block
+from ownmem.corpus.columns import Column, Ints, Mask, Table
+from ownmem.corpus.directions import Directions, steps_of
 from ownmem.corpus.sentence_index import Sentences
 from ownmem.corpus.traits import is_assistant
 from ownmem.records import ALL_KINDS
@@ -20,28 +22,14 @@ from ownmem.store.base import Account, Row, Transaction, Vectors
 
 __all__ = ["ASSISTANT", "NEVER", "NONE", "USER", "Index", "Ints", "Mask"]
 
-NEVER: Final = np.iinfo(np.int64).max
 T = TypeVar("T")
 
 NONE: Final = -1  # the session, speaker or voice of what has none
 USER: Final = 0
 ASSISTANT: Final = 1
-_LOAD_ROWS: Final = 8192
 _DERIVED_BYTES: Final = 192  # for each chunk, what ranking computes once and keeps
-
-_NEW_CHUNKS: Final = f"""
-SELECT c.seq, v.seq, i.seq, c.terms, c.traits, v.at, v.recorded_at,
-       coalesce(v.retired_at, {NEVER}), coalesce(v.expires_at, {NEVER}), c.start, c.stop,
-       v.kind, i.role, i.session_id, i.name{{embedding}}
-FROM chunks c
-CROSS JOIN versions v ON (v.owner_id = :owner AND v.seq = c.version_seq)
-CROSS JOIN items i ON (i.owner_id = :owner AND i.id = v.item_id)
-WHERE c.owner_id = :owner AND c.seq > :after AND c.seq <= :upto
-ORDER BY c.seq"""
-_NUMBERS: Final = 11  # the leading columns of that query, which are stored as they come
-_RETIRED_AT: Final = 7
-_SESSION: Final = 12
-_SPEAKER: Final = 13
+_NUMBERS: Final = 10  # the leading columns, which are as a block has them
+_RETIRED_AT: Final = 14
 
 
 @dataclass(frozen=True)
@@ -49,9 +37,9 @@ class Index:
     """Each column has a value for each chunk, in the order of the chunks' `seq`."""
 
     account: Account = field(default_factory=Account)
-    table: Ints = field(default_factory=lambda: np.empty((15, 0), np.int64))
-    # Longer than the table, and None for a person with too many vectors to hold.
-    buffer: Vectors | None = field(default_factory=lambda: np.empty((0, 0), np.float32))
+    table: Table = field(default_factory=Table)
+    # None for a person with too many vectors to hold
+    directions: Directions | None = field(default_factory=Directions)
     width: int = 0
     sessions: dict[str | None, int] = field(default_factory=dict)
     speakers: dict[str, int] = field(default_factory=dict)
@@ -65,22 +53,22 @@ class Index:
     traits = Column(4)
     at = Column(5)
     recorded_at = Column(6)
+    expires_at = Column(7)
+    start = Column(8)
+    stop = Column(9)
+    kind = Column(10)  # a position in ALL_KINDS
+    session = Column(11)  # every turn has one, shared by those sent with no session id
+    speaker = Column(12)
+    voice = Column(13)  # USER or ASSISTANT
     retired_at = Column(_RETIRED_AT)
-    expires_at = Column(8)
-    start = Column(9)
-    stop = Column(10)
-    kind = Column(11)  # a position in ALL_KINDS
-    session = Column(_SESSION)  # every turn has one, shared by those sent with no session id
-    speaker = Column(_SPEAKER)
-    voice = Column(14)  # USER or ASSISTANT
 
     def __len__(self) -> int:
-        return int(self.table.shape[1])
+        return self.table.count
 
     @property
     def nbytes(self) -> int:
-        vectors = 0 if self.buffer is None else self.buffer.nbytes
-        return vectors + self.table.nbytes + self.sentences.nbytes + _DERIVED_BYTES * len(self)
+        vectors = self.directions.nbytes if self.directions else 0
+        return vectors + self.table.room.nbytes + self.sentences.nbytes + _DERIVED_BYTES * len(self)
 
     @cached_property
     def _current(self) -> Mask:
@@ -99,30 +87,28 @@ class Index:
         return kept
 
     def vectors(self, tx: Transaction, rows: Ints) -> Vectors:
-        if self.buffer is not None or not len(rows):
-            return (
-                np.empty((0, self.width), np.float32) if self.buffer is None else self.buffer[rows]
-            )
+        if not len(rows):
+            return np.empty((0, self.width), np.float32)
+        if self.directions is not None:
+            return self.directions.vectors(rows)
         seqs = self.chunk_seq[rows].tolist()
         query = "SELECT seq, embedding FROM chunks WHERE owner_id = :owner AND seq IN :seqs"
         stored = {row[0]: row[1] for row in tx.rows(query, seqs=seqs)}
-        return tx.matrix([stored[seq] for seq in seqs]).copy()
+        steps = steps_of(tx.matrix([stored[seq] for seq in seqs]))
+        return Directions().plus([steps]).vectors(slice(None))
 
     def cosines(self, tx: Transaction, vector: Vectors) -> Vectors:
-        if not len(self):
-            return np.empty(0, np.float32)
-        space.require_width(self.width, len(vector))
-        if self.buffer is None:
-            return tx.cosines(vector)
-        # Row by row: a matrix product would start threads that fight those of other requests.
-        found: Vectors = np.vecdot(self.buffer[: len(self)], vector)
+        found: Vectors = self.cosines_of_each(tx, vector[None])[0]
         return found
 
     def cosines_of_each(self, tx: Transaction, vectors: Vectors) -> Vectors:
-        if self.buffer is None or len(vectors) == 1:
-            return np.array([self.cosines(tx, vector) for vector in vectors])
+        if not len(self):
+            return np.empty((len(vectors), 0), np.float32)
         space.require_width(self.width, vectors.shape[1])
-        return vectors @ self.buffer[: len(self)].T
+        if self.directions is not None:
+            return self.directions.cosines(vectors)
+        each = (Directions().plus([block.vectors]) for block in blocks.since(tx, 0))
+        return np.concatenate([part.cosines(vectors) for part in each if part], axis=1)
 
     def caught_up(self, tx: Transaction) -> "Index":
         """This index as of a transaction that began after it was made."""
@@ -134,80 +120,65 @@ class Index:
             for name in ("incarnation", "fingerprint", "copy")
         )
         index = self if is_same_past and len(self) else Index()
-        if len(index):
-            if seen.removed_seq != account.removed_seq:
-                index = index._without_removed(tx)
-            index = index._with_retirements(tx)
-        after, sentences = index.account.seq, index.sentences
-        index = index._with_new_chunks(tx)
-        return replace(index, sentences=sentences.caught_up(tx, after, index.chunk_seq))
+        if len(index) and seen.removed_seq != account.removed_seq:
+            index = index._without_removed(tx)
+        after = index.account.seq
+        return index._with_additions(tx)._with_retirements(tx, after)
 
     def _without_removed(self, tx: Transaction) -> "Index":
-        if self.buffer is None:
+        if self.directions is None:
             return Index()  # the vectors may fit again
         left = tx.column("SELECT seq FROM chunks WHERE owner_id = :owner")
-        kept = np.flatnonzero(np.isin(self.chunk_seq, left))
-        table = self.table.take(kept, axis=1)
-        if not kept.size:
+        rows = np.flatnonzero(np.isin(self.chunk_seq, left))
+        if not rows.size:
             return Index()
+        kept = replace(self, table=self.table.copied(rows))
         return replace(
-            self,
-            table=table,
-            buffer=self.buffer[kept],
-            sentences=self.sentences.without_removed(tx),
-            sessions=_renumbered(self.sessions, table[_SESSION]),
-            speakers=_renumbered(self.speakers, table[_SPEAKER]),
+            kept,
+            directions=self.directions.copied(rows),
+            sentences=self.sentences.without_removed(tx, kept.chunk_seq),
+            sessions=_renumbered(self.sessions, kept.session),
+            speakers=_renumbered(self.speakers, kept.speaker),
         )
 
-    def _with_retirements(self, tx: Transaction) -> "Index":
+    def _with_retirements(self, tx: Transaction, after: int) -> "Index":
         changes = tx.rows(
             f"SELECT seq, coalesce(retired_at, {NEVER}) FROM versions "
             "WHERE owner_id = :owner AND retired_seq > :after",
-            after=self.account.seq,
+            after=after,
         )
         if not changes:
             return self
-        table = self.table.copy()
-        for version_seq, retired_at in changes:
-            first, stop = np.searchsorted(self.version_seq, (version_seq, version_seq + 1))
-            table[_RETIRED_AT, first:stop] = retired_at
-        return replace(self, table=table)
+        seqs, times = np.array(sorted(changes), np.int64).T
+        rows = np.flatnonzero(np.isin(self.version_seq, seqs))
+        index = replace(self, table=self.table.copied()) if after else self  # or it is shared
+        index.retired_at[rows] = times[seqs.searchsorted(self.version_seq[rows])]
+        return index
 
-    def _with_new_chunks(self, tx: Transaction) -> "Index":
-        seqs = tx.column(
-            "SELECT seq FROM chunks WHERE owner_id = :owner AND seq > :after ORDER BY seq",
-            after=self.account.seq,
-        )
-        if not seqs:
-            return replace(self, account=replace(tx.account))
-        width = self.width or space.stored_width(tx)
-        buffer = self._buffer_for(len(self) + len(seqs), width)
-        sessions, speakers, parts = dict(self.sessions), dict(self.speakers), [self.table]
-        query = _NEW_CHUNKS.format(embedding="" if buffer is None else ", c.embedding")
-        for start in range(0, len(seqs), _LOAD_ROWS):
-            batch = seqs[start : start + _LOAD_ROWS]
-            rows = tx.rows(query, after=batch[0] - 1, upto=batch[-1])
-            columns = list(zip(*rows, strict=True))
-            parts.append(_numbers(columns, sessions, speakers))
-            if buffer is not None:
-                first = len(self) + start
-                buffer[first : first + len(rows)] = tx.matrix(columns[-1])
-        table = np.ascontiguousarray(np.concatenate(parts, axis=1))
-        return Index(replace(tx.account), table, buffer, width, sessions, speakers)
-
-    def _buffer_for(self, rows: int, width: int) -> Vectors | None:
-        if self.buffer is None or rows * width * 4 > limits.OWNER_VECTOR_BYTES:
-            return None
-        return with_room(self.buffer, len(self), rows, width)
+    def _with_additions(self, tx: Transaction) -> "Index":
+        sessions, speakers = dict(self.sessions), dict(self.speakers)
+        added: list[Block] = []
+        width, count = self.width, len(self)
+        for block in blocks.since(tx, self.account.seq):
+            width, count = width or block.vectors.shape[1], count + len(block.chunks)
+            fits = self.directions is not None and count * width <= limits.OWNER_VECTOR_BYTES
+            added.append(block if fits else block._replace(vectors=block.vectors[:0].copy()))
+        vectors, directions = [block.vectors for block in added], self.directions
+        if directions is not None:
+            is_whole = len(self) + sum(map(len, vectors)) == count
+            directions = directions.plus(vectors) if is_whole else None
+        table = self.table.plus([_rows(block, sessions, speakers) for block in added])
+        index = Index(replace(tx.account), table, directions, width, sessions, speakers)
+        return replace(index, sentences=self.sentences.plus(tx, added, index.chunk_seq))
 
 
-def _numbers(columns: list[Row], sessions: dict[str | None, int], speakers: dict[str, int]) -> Ints:
-    """Rows share their kind, role, session and speaker, so each such set is coded once."""
-    labels = list(zip(*columns[_NUMBERS : _NUMBERS + 4], strict=True))
-    places = {label: place for place, label in enumerate(dict.fromkeys(labels))}
-    codes = np.array([_codes(label, sessions, speakers) for label in places], np.int64)
-    coded = codes[[places[label] for label in labels]].T
-    return np.concatenate([np.array(columns[:_NUMBERS], np.int64), coded])
+def _rows(block: Block, sessions: dict[str | None, int], speakers: dict[str, int]) -> Ints:
+    rows = np.full((len(block.chunks), _RETIRED_AT + 1), NEVER, np.int64, "F")
+    if len(rows):
+        codes = np.array([_codes(label, sessions, speakers) for label in block.labels], np.int64)
+        rows[:, :_NUMBERS] = block.chunks[:, :_NUMBERS]
+        rows[:, _NUMBERS:_RETIRED_AT] = codes[block.chunks[:, _NUMBERS]]
+    return rows
 
 
 def _codes(label: Row, sessions: dict[str | None, int], speakers: dict[str, int]) -> Row:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from ownmem.corpus import names, reading, sources, todo, tombstones, writing
+from ownmem.corpus import blocks, names, reading, sources, todo, tombstones, writing
 from ownmem.corpus.reading import Version
 from ownmem.corpus.sources import Loss
 from ownmem.store.base import Transaction
@@ -96,6 +96,7 @@ def remove_versions(tx: Transaction, seqs: list[int]) -> None:
 def tidy(tx: Transaction) -> None:
     """After deleting."""
     names.prune(tx)
+    blocks.drop_stale(tx)
     tx.account.removed_seq = tx.take_seqs()[0]
     tx.run("UPDATE accounts SET removed_seq = seq WHERE owner_id = :owner")
     tx.scrub = True

@@ -1,34 +1,28 @@
 """One person's sentences as arrays, kept beside the index of their chunks."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import Final
 
 import numpy as np
 
 from ownmem import limits
-from ownmem.corpus.columns import Column, Ints, with_room
+from ownmem.corpus.blocks import Block
+from ownmem.corpus.columns import Column, Ints, Table
+from ownmem.corpus.directions import Directions
 from ownmem.store.base import Transaction, Vectors
 
-_LOAD_ROWS: Final = 8192
-_NEW: Final = f"""
-SELECT seq, chunk_seq, start, stop, wording, subject, lasting, certainty, marks, embedding
-FROM sentences WHERE owner_id = :owner AND seq > :after ORDER BY seq LIMIT {_LOAD_ROWS}"""
 _SLOT: Final = 9
 _ROW: Final = 10
-
-
-def packed(vector: Vectors) -> bytes:
-    """Its direction in a quarter of the room. A cosine with it is off by less than 0.002."""
-    return (vector * (127 / (np.abs(vector).max() or 1))).round().astype(np.int8).tobytes()
 
 
 @dataclass(frozen=True)
 class Sentences:
     """Each column has a value for each sentence. Those of one version are together, in order."""
 
-    table: Ints = field(default_factory=lambda: np.empty((11, 0), np.int64))
-    buffer: Vectors = field(default_factory=lambda: np.empty((0, 0), np.float32))
-    slots: int = 0  # how much of the buffer is this snapshot's
+    table: Table = field(default_factory=Table)
+    directions: Directions = field(default_factory=Directions)
     has_unread: bool = False  # some versions still wait to be read
     # Recall's own notes on conversations, by a hash of each, which later snapshots take over.
     framed: dict[int, list[int]] = field(default_factory=dict)
@@ -42,49 +36,46 @@ class Sentences:
     lasting = Column(6)  # in thousandths
     certainty = Column(7)
     marks = Column(8)
-    slot = Column(_SLOT)  # in the buffer, or -1 if its chunk's vector stands for it
+    slot = Column(_SLOT)  # among the directions, or -1 if its chunk's vector stands for it
     row = Column(_ROW)  # its chunk's, in the index
 
     def __len__(self) -> int:
-        return int(self.table.shape[1])
+        return self.table.count
 
     @property
     def nbytes(self) -> int:
-        return self.table.nbytes + self.buffer.nbytes
+        return self.table.room.nbytes + self.directions.nbytes
+
+    @cached_property
+    def _with_slots(self) -> Ints:
+        return np.flatnonzero(self.slot >= 0)
 
     def cosines(self, vector: Vectors, of_chunks: Vectors) -> Vectors:
         found = of_chunks.take(self.row)
-        if self.slots:
-            found[self.slot >= 0] = np.vecdot(self.buffer[: self.slots], vector)
+        if len(self.directions):
+            found[self._with_slots] = self.directions.cosines(vector[None])[0]
         return found
 
-    def without_removed(self, tx: Transaction) -> "Sentences":
+    def without_removed(self, tx: Transaction, chunk_seqs: Ints) -> "Sentences":
         left = tx.column("SELECT seq FROM sentences WHERE owner_id = :owner")
-        table = self.table.take(np.flatnonzero(np.isin(self.seq, left)), axis=1)
-        has_slot = table[_SLOT] >= 0
-        buffer = self.buffer[table[_SLOT, has_slot]]
-        table[_SLOT, has_slot] = np.arange(len(buffer))
-        return Sentences(table, buffer, len(buffer))
+        kept = Sentences(self.table.copied(np.isin(self.seq, left)))
+        directions = self.directions.copied(kept.slot[kept._with_slots])
+        kept.slot[kept._with_slots] = np.arange(len(directions))
+        kept.row[:] = chunk_seqs.searchsorted(kept.chunk_seq)
+        return Sentences(kept.table, directions)
 
-    def caught_up(self, tx: Transaction, after: int, chunk_seqs: Ints) -> "Sentences":
-        parts, buffer, slots = [self.table], self.buffer, self.slots
-        while rows := tx.rows(_NEW, after=after):
-            *numbers, embeddings = zip(*rows, strict=True)
-            part = np.full((_ROW + 1, len(rows)), -1, np.int64)
-            part[:_SLOT] = numbers
-            own = [n for n, embedding in enumerate(embeddings) if embedding is not None]
-            if own and buffer.nbytes < limits.SENTENCE_VECTOR_BYTES:
-                steps = np.frombuffer(b"".join(filter(None, embeddings)), np.int8)
-                buffer = with_room(buffer, slots, slots + len(own), len(steps) // len(own))
-                vectors = buffer[slots : slots + len(own)]
-                vectors[:] = steps.reshape(vectors.shape)
-                vectors /= np.sqrt(np.vecdot(vectors, vectors)).clip(min=1)[:, None]
-                part[_SLOT, own] = range(slots, slots := slots + len(own))
+    def plus(self, tx: Transaction, blocks: Sequence[Block], chunk_seqs: Ints) -> "Sentences":
+        parts, vectors, slots = [], [], len(self.directions)
+        for block in blocks:
+            part = np.full((len(block.sentences), _ROW + 1), -1, np.int64, "F")
+            part[:, :_SLOT] = block.sentences[:, :_SLOT]
+            part[:, _ROW] = chunk_seqs.searchsorted(part[:, 1])
+            own = block.sentence_vectors
+            if slots * own.shape[1] < limits.SENTENCE_VECTOR_BYTES:
+                part[block.sentences[:, _SLOT] > 0, _SLOT] = np.arange(slots, slots + len(own))
+                vectors.append(own)
+                slots += len(own)
             parts.append(part)
-            after = rows[-1][0]
-            if len(rows) < _LOAD_ROWS:
-                break
-        table = np.ascontiguousarray(np.concatenate(parts, axis=1))
-        table[_ROW] = chunk_seqs.searchsorted(table[1])
         unread = tx.row("SELECT 1 FROM todo WHERE owner_id = :owner AND task = 'read' LIMIT 1")
-        return Sentences(table, buffer, slots, unread is not None, dict(self.framed))
+        table, directions = self.table.plus(parts), self.directions.plus(vectors)
+        return Sentences(table, directions, unread is not None, dict(self.framed))

@@ -6,8 +6,8 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from ownmem.corpus import todo
-from ownmem.corpus.sentence_index import packed
+from ownmem.corpus import blocks, todo
+from ownmem.corpus.directions import steps_of
 from ownmem.corpus.traits import is_user
 from ownmem.digests import digest
 from ownmem.languages import fold
@@ -92,7 +92,7 @@ def store(tx: Transaction, placed: Sequence[tuple[int, int, Sentence]]) -> None:
             "lasting": round(1000 * each.reading.lasting),
             "certainty": round(1000 * each.reading.certainty),
             "marks": each.reading.marks,
-            "embedding": None if each.vector is None else packed(each.vector),
+            "embedding": None if each.vector is None else steps_of(each.vector[None]).tobytes(),
         }
         for seq, (version_seq, chunk_seq, each) in zip(
             tx.take_seqs(len(placed)), placed, strict=True
@@ -103,6 +103,7 @@ def store(tx: Transaction, placed: Sequence[tuple[int, int, Sentence]]) -> None:
 
 def requeue(tx: Transaction) -> None:
     """Drop every sentence, to be read again."""
+    blocks.drop_all(tx)
     seqs = set(tx.column("DELETE FROM sentences WHERE owner_id = :owner RETURNING version_seq"))
     if seqs:
         todo.queue(tx, "read", seqs.difference(todo.waiting(tx, "read")))

@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from ownmem.corpus import sentences, space, todo
+from ownmem.corpus import blocks, sentences, space, todo
 from ownmem.corpus.chunking import spans
 from ownmem.corpus.sentences import Sentence
 from ownmem.corpus.terms import terms
@@ -175,6 +175,7 @@ def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:
     sentences.store(tx, [(v, seq, each) for seq, v, c in chunks for each in c.sentences or ()])
     unread = (d.seq for d in drafts if d.may_be_own and d.chunks[0].sentences is None)
     todo.queue(tx, "read", unread)
+    blocks.pack(tx, drafts[0].seq - 1)
 
 
 def retire(

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
-from ownmem.corpus import reading, sentences, space, todo, writing
+from ownmem.corpus import blocks, reading, sentences, space, todo, writing
 from ownmem.corpus.index import Index
 from ownmem.corpus.writing import Chunk, Draft
 from ownmem.documents import catalog
@@ -64,6 +64,7 @@ def _read_batch(scope: Scope, seqs: list[int]) -> None:
         writing.read_sentences(embedder, model_of(scope), list(drafts.values()))
     with scope.write() as tx:
         space.require(tx.account, embedder.fingerprint)
+        earlier_seq = tx.account.seq
         taken = todo.take(tx, "read", seqs)
         placed = [
             (seq, chunk_seq, sentence)
@@ -73,6 +74,7 @@ def _read_batch(scope: Scope, seqs: list[int]) -> None:
         ]
         sentences.store(tx, placed)
         tx.take_seqs()  # so that cached indexes see that less is waiting
+        blocks.pack(tx, earlier_seq)
 
 
 def _own(tx: Transaction, seqs: list[int]) -> tuple[dict[int, Draft], dict[int, list[int]]]:

@@ -166,8 +166,8 @@ class Succession:
     def _vectors(self, tx: Transaction, positions: Ints) -> Vectors:
         vectors = self._index.vectors(tx, self._sentences.row[positions])
         slots = self._sentences.slot[positions]
-        if self._sentences.slots:
-            vectors[slots >= 0] = self._sentences.buffer[slots[slots >= 0]]
+        if directions := self._sentences.directions:
+            vectors[slots >= 0] = directions.vectors(slots[slots >= 0])
         return vectors
 
 

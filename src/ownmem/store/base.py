@@ -106,10 +106,6 @@ class Transaction(Sql):
     def matrix(self, embeddings: Sequence[bytes]) -> Vectors:
         """Decode one or more values of the `embedding` column."""
 
-    @abstractmethod
-    def cosines(self, vector: Vectors) -> Vectors:
-        """Scan the person's chunks in the store, in `seq` order."""
-
     def keep_turns_after(self, cutoff: int) -> None:
         self.cutoff = self._bound["cutoff"] = cutoff
 
@@ -197,6 +193,3 @@ class UnknownPerson(Transaction):
 
     def matrix(self, embeddings: Sequence[bytes]) -> Vectors:
         return np.empty((0, 0), np.float32)
-
-    def cosines(self, vector: Vectors) -> Vectors:
-        return np.empty(0, np.float32)

@@ -50,7 +50,7 @@ TABLES: Final = {
     FILES: ("files",),
     MANIFEST: ("tombstones",),
 }
-DERIVED_TABLES: Final = ("accounts", "labels", "postings", "sentences")
+DERIVED_TABLES: Final = ("accounts", "blocks", "labels", "postings", "sentences")
 
 
 def _text(limit: int, *, blank: bool = False) -> AfterValidator:

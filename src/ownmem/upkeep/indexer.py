@@ -9,7 +9,7 @@ from typing import Final
 from ownmem import limits
 from ownmem.beliefs import comparison
 from ownmem.beliefs.findings import apply, review
-from ownmem.corpus import reading, sentences, todo
+from ownmem.corpus import blocks, reading, sentences, todo
 from ownmem.corpus.chunking import estimate_tokens
 from ownmem.corpus.reading import Version
 from ownmem.corpus.todo import Task
@@ -39,6 +39,8 @@ def index(scope: Scope, *, rebuild: bool, progress: Progress | None) -> Indexed:
             refused = reading.by_seq(tx, list(todo.take(tx, "refused", list(todo.refused(tx)))))
             todo.requeue(tx, "distil", (seq for seq, each in refused.items() if each.role))
     backlog.read(scope)
+    with scope.write() as tx:
+        blocks.pack(tx)
     run = _Run(scope, progress)
     llm = scope.parts.llm
     if run.left():

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ownmem import StoreError, limits
+from ownmem import StoreError
 from ownmem.store import schema
 from tests.support.administering import admin, fill, row_counts, transaction
 from tests.support.processes import children, release_together
@@ -118,9 +118,8 @@ def test_missing_pgvector_is_named(new_owner, opened):
         opened(new_owner(pgvector=False))
 
 
-def test_pgvector_may_be_in_another_schema(database, opened, monkeypatch):
+def test_pgvector_may_be_in_another_schema(database, opened):
     admin(database, 'CREATE SCHEMA "Add-ons"; CREATE EXTENSION vector SCHEMA "Add-ons"')
-    monkeypatch.setattr(limits, "OWNER_VECTOR_BYTES", 0)  # so that its operator is needed too
     mem = opened(database).for_user("kim")
     bees = mem.save("keeps bees on the roof")
     mem.save("drives a diesel van")

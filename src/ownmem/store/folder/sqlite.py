@@ -20,7 +20,6 @@ from ownmem.store.folder.forking import GATE
 
 _APPLICATION_ID: Final = int.from_bytes(b"OWNM")
 _DIALECT: Final = {"uuid": "BLOB", "vector": "BLOB", "bytes": "BLOB", "clustered": "WITHOUT ROWID"}
-_SCAN_ROWS: Final = 4096
 
 
 @contextmanager
@@ -171,12 +170,3 @@ class SqliteTransaction(SqliteSql, Transaction):
 
     def matrix(self, embeddings: Sequence[bytes]) -> Vectors:
         return np.frombuffer(b"".join(embeddings), np.float32).reshape(len(embeddings), -1)
-
-    def cosines(self, vector: Vectors) -> Vectors:
-        cursor = self._execute(
-            "SELECT embedding FROM chunks WHERE owner_id = :owner ORDER BY seq", {}
-        )
-        parts = [np.empty(0, np.float32)]
-        while rows := cursor.fetchmany(_SCAN_ROWS):
-            parts.append(np.vecdot(self.matrix([row[0] for row in rows]), vector))
-        return np.concatenate(parts)

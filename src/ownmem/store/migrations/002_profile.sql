@@ -45,6 +45,20 @@ CREATE TABLE sentences (
 );
 CREATE INDEX sentences_by_version ON sentences (owner_id, version_seq);
 
+-- The chunks and sentences of a stretch of the sequence, as arrays. See corpus/blocks.py.
+CREATE TABLE blocks (
+    owner_id {uuid} NOT NULL,
+    after_seq BIGINT NOT NULL,
+    upto_seq BIGINT NOT NULL,
+    size INTEGER NOT NULL,  -- how many rows it stands for
+    labels TEXT NOT NULL,
+    chunks {bytes} NOT NULL,
+    vectors {bytes} NOT NULL,
+    sentences {bytes} NOT NULL,
+    sentence_vectors {bytes} NOT NULL,
+    PRIMARY KEY (owner_id, after_seq)
+);
+
 -- Statements that the person has called wrong. They go with their source.
 CREATE TABLE dismissals (
     owner_id {uuid} NOT NULL,

@@ -97,15 +97,6 @@ class PostgresTransaction(PostgresSql, Transaction):
         words = np.frombuffer(b"".join(embeddings), ">f4").reshape(len(embeddings), -1)
         return words[:, 1:].astype(np.float32)
 
-    def cosines(self, vector: Vectors) -> Vectors:
-        # Exact, over this person's rows: a shared approximate index would lose most of them.
-        [packed] = self.column(
-            "SELECT string_agg(float4send(CAST(embedding <#> :vector AS real)), '' ORDER BY seq) "
-            "FROM chunks WHERE owner_id = :owner",
-            vector=vector,
-        )
-        return -np.frombuffer(packed or b"", ">f4").astype(np.float32)
-
 
 class CitusTransaction(PostgresTransaction):
     def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
