@@ -160,7 +160,9 @@ def build(location, out):
         engine.set_reconcile_settings(interval_hours=12)
         engine.reconcile()
 
-        laps = [{"role": "user", "content": f"Swam lap {n}"} for n in range(400)]  # a whole block
+        # Enough sentences to fill a packed block
+        day = " ".join(f"I swam lap number {n}." for n in range(30))
+        laps = [{"role": "user", "content": f"Day {n}. {day}"} for n in range(40)]
         engine.for_user("swimmer").add_messages([{"role": "user", "content": "Lost my goggles"}])
         engine.for_user("swimmer").add_messages(laps)
 

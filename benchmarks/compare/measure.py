@@ -13,7 +13,7 @@ from benchmarks.compare.workload import Workload, cost, spoken, timed
 
 SIZES = (600, 10_000, 100_000)
 OTHERS, ITEMS_EACH = 100, 600
-QUERIES, SAVES = 200, 200
+QUERIES, COLD_QUERIES, SAVES = 200, 9, 200
 PEOPLE, TURNS_EACH = 2_000, 10
 BULK, BULK_CALLS = 1_000, 3
 
@@ -44,7 +44,7 @@ class Bench:
         store.recall("warm-up", "loads the model and the code")
         stored = store.stored_bytes()
         recall = partial(store.recall, "me")
-        first_ms = timed(recall, "the first call reads the person in")[1]
+        cold = cost(recall, self._queries[:COLD_QUERIES], model, before=store.reopen)
         steady = cost(recall, self._queries, model)
         # A chatbot writes between any two recalls, so that what was cached must catch up.
         turns = iter(self._workload.turns(0, len(self._queries)))
@@ -56,7 +56,7 @@ class Bench:
         return {
             f"recall {size}": steady,
             f"rewritten {size}": cost(recall, self._queries, model, before=write),
-            f"cold {size}": {"x": first_ms * steady["x"] / steady["ms"]},
+            f"cold {size}": cold,
             f"bytes {size}": {"x": stored / size},
         }
 

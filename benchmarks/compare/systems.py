@@ -16,11 +16,20 @@ class Ownmem:
     _is_distributed = False
 
     def __init__(self, location, embedder):
+        self._location, self._embedder = location, embedder
+        self._open()
+
+    def _open(self):
         import ownmem
 
-        self.engine = ownmem.open(location, embedder=embedder)
-        self._location = location
+        self.engine = ownmem.open(self._location, embedder=self._embedder)
         self._memory = cache(self.engine.for_user)
+
+    def reopen(self):
+        """Leave an engine that is at work, but holds nothing of the measured person."""
+        self.engine.close()
+        self._open()
+        self.recall("warm-up", "connects")
 
     def load(self, user, turns, *, by_session=True):
         if by_session:
@@ -71,6 +80,9 @@ def _folder_bytes(folder):
 
 
 class _Peer:
+    def reopen(self):
+        """They keep no cache for each person."""
+
     def chat(self, user, message, reply):
         self.recall(user, message)
         self.load_facts(user, [message, reply])

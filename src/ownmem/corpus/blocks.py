@@ -5,13 +5,13 @@ A block only repeats what the rows say. Where one is missing, the rows are read 
 
 import json
 from collections.abc import Iterator
-from typing import Final, NamedTuple
+from typing import Any, Final, NamedTuple
 
 import numpy as np
 
 from ownmem.corpus.columns import Ints
 from ownmem.corpus.directions import Steps, steps_of
-from ownmem.store.base import Row, Transaction
+from ownmem.store.base import Transaction
 
 NEVER: Final = np.iinfo(np.int64).max
 SPAN: Final = 1024  # numbers of the person's sequence in a block: about 250 turns
@@ -35,15 +35,16 @@ WHERE owner_id = :owner AND after_seq >= :after AND after_seq < :upto ORDER BY a
 _LEFT: Final = """(
 SELECT count(*) FROM {0} r
 WHERE r.owner_id = :owner AND r.seq > blocks.after_seq AND r.seq <= blocks.upto_seq)"""
-_CHUNK_NUMBERS: Final = 10  # the leading columns of `_CHUNKS`
+_CHUNK_COLUMNS: Final = 14  # before the embedding
+_LABELS: Final = 4  # the last of those
 _SENTENCE_NUMBERS: Final = 9
 
 
 class Block(NamedTuple):
     """It holds nothing that can change, such as whether a version is retired."""
 
-    chunks: Ints  # the numbers of `_CHUNKS`, then a position in `labels`
-    labels: list[Row]  # each a kind, role, session and speaker
+    chunks: Ints  # the columns of `_CHUNKS`, with each label as its position in `labels`
+    labels: list[list[Any]]  # the distinct kinds, roles, sessions and speakers
     vectors: Steps
     sentences: Ints  # the numbers of `_SENTENCES`, then whether it has a vector of its own
     sentence_vectors: Steps
@@ -89,16 +90,16 @@ def drop_all(tx: Transaction) -> None:
 def _from_rows(tx: Transaction, after: int, upto: int) -> Block:
     chunks = tx.rows(_CHUNKS, after=after, upto=upto)
     sentences = tx.rows(_SENTENCES, after=after, upto=upto)
-    labels: dict[Row, int] = {}
-    numbers = [
-        (*row[:_CHUNK_NUMBERS], labels.setdefault(row[_CHUNK_NUMBERS:-1], len(labels)))
-        for row in chunks
-    ]
+    *columns, embeddings = zip(*chunks, strict=True) if chunks else [()] * (_CHUNK_COLUMNS + 1)
+    labels = [list(dict.fromkeys(column)) for column in columns[-_LABELS:]]
+    for n, distinct in enumerate(labels, -_LABELS):
+        places = {label: place for place, label in enumerate(distinct)}
+        columns[n] = tuple(map(places.__getitem__, columns[n]))
     own = [row[-1] for row in sentences if row[-1] is not None]
     return Block(
-        chunks=np.array(numbers, np.int64).reshape(-1, _CHUNK_NUMBERS + 1),
-        labels=list(labels),
-        vectors=steps_of(tx.matrix([row[-1] for row in chunks])) if chunks else _steps(b"", 0),
+        chunks=np.array(columns, np.int64).T,
+        labels=labels,
+        vectors=steps_of(tx.matrix(embeddings)) if chunks else _steps(b"", 0),
         sentences=np.array(
             [(*row[:-1], row[-1] is not None) for row in sentences], np.int64
         ).reshape(-1, _SENTENCE_NUMBERS + 1),
@@ -118,7 +119,7 @@ def _packed(block: Block) -> dict[str, object]:
 
 
 def _unpacked(labels: str, chunks: bytes, vectors: bytes, sentences: bytes, own: bytes) -> Block:
-    of_chunks = np.frombuffer(chunks, "<i8").reshape(_CHUNK_NUMBERS + 1, -1).T
+    of_chunks = np.frombuffer(chunks, "<i8").reshape(_CHUNK_COLUMNS, -1).T
     of_sentences = np.frombuffer(sentences, "<i8").reshape(_SENTENCE_NUMBERS + 1, -1).T
     return Block(
         chunks=of_chunks,

@@ -18,7 +18,7 @@ from ownmem.corpus.directions import Directions, steps_of
 from ownmem.corpus.sentence_index import Sentences
 from ownmem.corpus.traits import is_assistant
 from ownmem.records import ALL_KINDS
-from ownmem.store.base import Account, Row, Transaction, Vectors
+from ownmem.store.base import Account, Transaction, Vectors
 
 __all__ = ["ASSISTANT", "NEVER", "NONE", "USER", "Index", "Ints", "Mask"]
 
@@ -29,6 +29,8 @@ USER: Final = 0
 ASSISTANT: Final = 1
 _DERIVED_BYTES: Final = 192  # for each chunk, what ranking computes once and keeps
 _NUMBERS: Final = 10  # the leading columns, which are as a block has them
+_VOICE: Final = 11
+_SESSION: Final = 12
 _RETIRED_AT: Final = 14
 
 
@@ -57,9 +59,9 @@ class Index:
     start = Column(8)
     stop = Column(9)
     kind = Column(10)  # a position in ALL_KINDS
-    session = Column(11)  # every turn has one, shared by those sent with no session id
-    speaker = Column(12)
-    voice = Column(13)  # USER or ASSISTANT
+    voice = Column(_VOICE)  # USER or ASSISTANT
+    session = Column(_SESSION)  # every turn has one, shared by those sent with no session id
+    speaker = Column(13)
     retired_at = Column(_RETIRED_AT)
 
     def __len__(self) -> int:
@@ -167,28 +169,25 @@ class Index:
         if directions is not None:
             is_whole = len(self) + sum(map(len, vectors)) == count
             directions = directions.plus(vectors) if is_whole else None
-        table = self.table.plus([_rows(block, sessions, speakers) for block in added])
+        table = self.table.plus([_rows(b, sessions, speakers) for b in added if len(b.chunks)])
         index = Index(replace(tx.account), table, directions, width, sessions, speakers)
         return replace(index, sentences=self.sentences.plus(tx, added, index.chunk_seq))
 
 
 def _rows(block: Block, sessions: dict[str | None, int], speakers: dict[str, int]) -> Ints:
-    rows = np.full((len(block.chunks), _RETIRED_AT + 1), NEVER, np.int64, "F")
-    if len(rows):
-        codes = np.array([_codes(label, sessions, speakers) for label in block.labels], np.int64)
-        rows[:, :_NUMBERS] = block.chunks[:, :_NUMBERS]
-        rows[:, _NUMBERS:_RETIRED_AT] = codes[block.chunks[:, _NUMBERS]]
-    return rows
-
-
-def _codes(label: Row, sessions: dict[str | None, int], speakers: dict[str, int]) -> Row:
-    kind, role, session_id, name = label
-    return (
-        ALL_KINDS.index(kind),
-        NONE if role is None else sessions.setdefault(session_id, len(sessions)),
-        NONE if role is None or name is None else speakers.setdefault(name, len(speakers)),
-        NONE if role is None else ASSISTANT if is_assistant(role) else USER,
+    kinds, roles, session_ids, names = block.labels
+    codes = (
+        [ALL_KINDS.index(kind) for kind in kinds],
+        [NONE if role is None else ASSISTANT if is_assistant(role) else USER for role in roles],
+        [sessions.setdefault(session_id, len(sessions)) for session_id in session_ids],
+        [NONE if name is None else speakers.setdefault(name, len(speakers)) for name in names],
     )
+    rows = np.full((len(block.chunks), _RETIRED_AT + 1), NEVER, np.int64, "F")
+    rows[:, :_NUMBERS] = block.chunks[:, :_NUMBERS]
+    for column, coded in enumerate(codes, _NUMBERS):
+        rows[:, column] = np.array(coded, np.int64)[block.chunks[:, column]]
+    rows[rows[:, _VOICE] == NONE, _SESSION] = NONE
+    return rows
 
 
 def _renumbered(codes: dict[Any, int], column: Ints) -> dict[Any, int]:

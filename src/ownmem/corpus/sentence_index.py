@@ -24,8 +24,6 @@ class Sentences:
     table: Table = field(default_factory=Table)
     directions: Directions = field(default_factory=Directions)
     has_unread: bool = False  # some versions still wait to be read
-    # Recall's own notes on conversations, by a hash of each, which later snapshots take over.
-    framed: dict[int, list[int]] = field(default_factory=dict)
 
     seq = Column(0)
     chunk_seq = Column(1)
@@ -78,4 +76,4 @@ class Sentences:
             parts.append(part)
         unread = tx.row("SELECT 1 FROM todo WHERE owner_id = :owner AND task = 'read' LIMIT 1")
         table, directions = self.table.plus(parts), self.directions.plus(vectors)
-        return Sentences(table, directions, unread is not None, dict(self.framed))
+        return Sentences(table, directions, unread is not None)

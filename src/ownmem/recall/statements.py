@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from itertools import chain, groupby
 from typing import Final
 
 import numpy as np
@@ -82,26 +81,11 @@ def _borrowed(index: Index) -> Mask:
     has_frame = np.zeros(len(index.sessions) + 1, np.bool_)  # the last is NONE's
     has_frame[sessions[(marks & (PASTE | PRETEND)) != 0]] = True
     said = np.flatnonzero(has_frame[sessions] & (sessions != NONE))
-    at, items = index.at[rows[said]], index.item_seq[rows[said]]
-    order = np.lexsort((items, at, sessions[said]))
-    table = np.column_stack([at, items, marks[said], said])[order]
-    # A write changes one conversation, so the others are not gone through again.
-    known, framed = index.sentences.framed, {}
-    for part in np.split(table, np.flatnonzero(np.diff(sessions[said][order])) + 1):
-        key = hash(part.tobytes())
-        earlier = known.get(key)
-        framed[key] = _in_frames(part.tolist()) if earlier is None else earlier
-    known.clear()
-    known.update(framed)
-    found[list(chain.from_iterable(framed.values()))] = True
+    if said.size:
+        said = said[np.lexsort((index.item_seq[rows[said]], index.at[rows[said]], sessions[said]))]
+        turns, at = index.item_seq[rows[said]], index.at[rows[said]]
+        found[said] |= frames.across_turns(marks[said], turns, at, sessions[said])
     return found
-
-
-def _in_frames(said: list[list[int]]) -> list[int]:
-    """The borrowed ones among a conversation's sentences: each a time, item, marks and position."""
-    turns = [list(group) for _, group in groupby(said, lambda each: each[:2])]
-    framed = [frames.Turn(turn[0][0], [each[2] for each in turn]) for turn in turns]
-    return [each[3] for n, count in frames.across_turns(framed) for each in turns[n][:count]]
 
 
 def _dismissed(tx: Transaction, index: Index) -> Mask:

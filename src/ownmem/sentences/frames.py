@@ -1,10 +1,15 @@
 """Words that a person types but does not say of themselves: quoted, pasted or acted."""
 
-from collections.abc import Iterator, Sequence
-from typing import Final, NamedTuple
+from collections.abc import Sequence
+from typing import Final
+
+import numpy as np
+from numpy.typing import NDArray
 
 from ownmem.sentences.model import ASKS, BORROWED, PASTE, PRETEND, RESUME
 from ownmem.sentences.spans import Span
+
+_Ints = NDArray[np.int64]
 
 _LONGEST_INTRODUCTION: Final = 90  # characters; a longer one already holds what it introduces
 _LEAST_PASTED_FIRST: Final = 3  # sentences
@@ -39,42 +44,40 @@ def within_turn(text: str, spans: Sequence[Span], marks: Sequence[int]) -> list[
     return found
 
 
-class Turn(NamedTuple):
-    at: int
-    marks: list[int]  # of each of its sentences
+def across_turns(marks: _Ints, turn: _Ints, at: _Ints, conversation: _Ints) -> NDArray[np.bool_]:
+    """Which of one person's sentences an earlier turn has framed. They come in the order said."""
+    firsts = np.flatnonzero(np.diff(turn, prepend=-1))
+    starts = np.append(firsts, len(marks))
+    has = np.bitwise_or.reduceat(marks, firsts)
+    only_asks = np.bitwise_and.reduceat(marks, firsts) & ASKS
+    is_last = (np.diff(conversation[firsts]) != 0) | (np.diff(at[firsts]) > _PAUSE)
 
-    def has(self, mark: int) -> bool:
-        return any(each & mark for each in self.marks)
-
-
-def across_turns(turns: Sequence[Turn]) -> Iterator[tuple[int, int]]:
-    """Of one person's turns in a conversation: each that is borrowed, and in how many sentences."""
-    pasted = -1
-    for n, turn in enumerate(turns):
-        if n == pasted or not turn.has(PASTE | PRETEND):
-            continue
-        later = _unbroken(turns, n)
-        if turn.has(PRETEND):
-            yield from enumerate(_acted(later), n + 1)
-        elif later:
-            pasted = n + 1
-            yield pasted, len(later[0].marks)
-
-
-def _unbroken(turns: Sequence[Turn], after: int) -> Sequence[Turn]:
-    last = min(after + _TURNS_IF_ENDED, len(turns) - 1)
-    paused = (n for n in range(after, last) if turns[n + 1].at - turns[n].at > _PAUSE)
-    return turns[after + 1 : next(paused, last) + 1]
+    opening = _openings(has, is_last)
+    first = opening + 1
+    stop = np.minimum(_next(is_last, opening), opening + _TURNS_IF_ENDED) + 1
+    resumed = _next(marks & RESUME, starts[first])
+    # Most people just drop a role-play, with a plain question.
+    dropped = np.minimum(_next(only_asks, first), np.minimum(first + _TURNS_IF_NOT, stop))
+    acted = np.where(resumed < starts[stop], resumed, starts[dropped])
+    ends = np.where(has[opening] & PRETEND, acted, starts[np.minimum(first + 1, stop)])
+    size = len(marks) + 1
+    depth = np.bincount(starts[first], minlength=size) - np.bincount(ends, minlength=size)
+    return depth.cumsum()[:-1] > 0
 
 
-def _acted(turns: Sequence[Turn]) -> Iterator[int]:
-    for n, turn in enumerate(turns):
-        if turn.has(RESUME):
-            yield from (len(each.marks) for each in turns[:n])
-            yield next(at for at, mark in enumerate(turn.marks) if mark & RESUME)
-            return
-    # Most people just drop it, with a plain question.
-    for turn in turns[:_TURNS_IF_NOT]:
-        if all(mark & ASKS for mark in turn.marks):
-            return
-        yield len(turn.marks)
+def _openings(has: _Ints, is_last: NDArray[np.bool_]) -> _Ints:
+    """The turns that open a frame. One that is itself pasted opens none."""
+    turns = np.flatnonzero((has[:-1] & (PASTE | PRETEND) != 0) & ~is_last)
+    found, pasted = [], -1
+    for n, marks in zip(turns.tolist(), has[turns].tolist(), strict=True):
+        if n != pasted:
+            found.append(n)
+            pasted = -1 if marks & PRETEND else n + 1
+    return np.array(found, np.int64)
+
+
+def _next(values: _Ints | NDArray[np.bool_], positions: _Ints) -> _Ints:
+    """From each position on, the first value that is set, or else the number of values."""
+    places = np.append(np.flatnonzero(values), len(values))
+    found: _Ints = places[places.searchsorted(positions)]
+    return found

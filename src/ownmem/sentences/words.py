@@ -90,7 +90,11 @@ class Phrasebook:
     def __call__(self, said: list[str]) -> list[str]:
         out, at = list[str](), 0
         while at < len(said):
-            sizes = range(min(5, len(said) - at), 0, -1) if said[at] in self._firsts else ()
+            if said[at] not in self._firsts:
+                out += said[at].split()
+                at += 1
+                continue
+            sizes = range(min(5, len(said) - at), 0, -1)
             size = next((n for n in sizes if " ".join(said[at : at + n]) in self._table), 1)
             out += self._table.get(" ".join(said[at : at + size]), said[at]).split()
             at += size
