@@ -1,6 +1,9 @@
 """Wrong merges, missed links and holds over a simulated population, beside an eager resolver.
 
 python benchmarks/identity.py [--people 10000] [--namesakes 0.02] [--store postgresql://...]
+
+A missed link is "signed in" if both that visit and an earlier one had a verified signal. Holds are
+visitors with a review. The rates in `population` and `visit` are assumptions.
 """
 
 import argparse

@@ -1,6 +1,8 @@
 """A chat host for many people, each with their own memory. See docs/hosting.md.
 
 CHAT_MODEL=<a model's name> OPENAI_API_KEY=<key> python examples/chat_host.py
+
+OPENAI_BASE_URL selects another compatible server, and CHAT_STORE another folder or a Postgres URL.
 """
 
 import hashlib

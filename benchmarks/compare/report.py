@@ -30,6 +30,7 @@ ROWS = {
     "import": ("`import ownmem`, as a share of mem0's time", "{:.2f}"),
     "import engine": ("The same with the engine loaded", "{:.2f}"),
     "requests": ("Daemon, 32 clients: requests a second", "{:.0f}"),
+    "of library": ("Daemon: share of the library's rate", "{:.2f}"),
     "p50": ("Daemon: p50", "{:.0f} ms"),
     "p99": ("Daemon: p99", "{:.0f} ms"),
 }

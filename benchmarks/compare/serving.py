@@ -1,4 +1,4 @@
-"""The daemon under 32 clients, each a different person. It prints JSON."""
+"""The daemon with keys under 32 clients, each a different person, and the library on that work."""
 
 import json
 import os
@@ -8,13 +8,16 @@ import sys
 import tempfile
 import time
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 from http.client import HTTPConnection
 
 import numpy as np
 
 from benchmarks.compare.systems import Ownmem
-from benchmarks.compare.workload import Workload
-from ownmem.client import launcher
+from benchmarks.compare.workload import Workload, timed
+from ownmem.client import launcher, settings
+from ownmem.engine import parts_of
+from ownmem.service import keys
 
 CLIENTS, ITEMS_EACH, REQUESTS_EACH = 32, 600, 40
 SAVE_SHARE = 0.1
@@ -27,17 +30,26 @@ def fill(workload, location):
     for number in range(CLIENTS):
         store.load(number, workload.turns(number % 16 * ITEMS_EACH, ITEMS_EACH), by_session=False)
         store.engine.for_user(number).index()  # or the daemon would do it during the run
-    store.engine.close()
+    embedder.is_loading = False
+    return store
 
 
-def client(workload, port, number, requests):
-    """The milliseconds of each request, sent back to back on one connection."""
-    chooser, connection, times = random.Random(number), HTTPConnection("127.0.0.1", port), []
-    headers = {"X-Ownmem-User": str(number), "Content-Type": "application/json"}
-    for _ in range(requests):
-        path, body = "/v1/recall", {"query": chooser.choice(workload.questions)}
+def work(workload, number, count):
+    """One person's requests: each a path and its body."""
+    chooser = random.Random(f"{number} {count}")
+    for _ in range(count):
         if chooser.random() < SAVE_SHARE:
-            path, body = "/v1/memories", {"content": chooser.choice(workload.sentences)}
+            yield "/v1/memories", {"content": chooser.choice(workload.sentences)}
+        else:
+            yield "/v1/recall", {"query": chooser.choice(workload.questions)}
+
+
+def over_http(port, key, number, requests):
+    """The milliseconds of each request, sent back to back on one connection."""
+    connection, times = HTTPConnection("127.0.0.1", port), []
+    headers = {"X-Ownmem-User": str(number), "Content-Type": "application/json"}
+    headers["Authorization"] = f"Bearer {key}"
+    for path, body in requests:
         start = time.perf_counter()
         connection.request("POST", path, json.dumps(body).encode(), headers)
         response = connection.getresponse()
@@ -48,30 +60,43 @@ def client(workload, port, number, requests):
     return times
 
 
-def load(workload, port, requests):
-    with ThreadPoolExecutor(CLIENTS) as pool:
+def in_process(engine, number, requests):
+    memory = engine.for_user(number)
+    return [
+        timed(partial(memory.recall if "query" in b else memory.save, **b))[1] for _, b in requests
+    ]
+
+
+def load(workload, caller, threads, count):
+    """Each request's milliseconds, and the requests a second. A few go first, to warm up."""
+    with ThreadPoolExecutor(threads) as pool:
+        list(pool.map(lambda n: caller(n, work(workload, n, 3)), range(CLIENTS)))
         start = time.perf_counter()
-        each = list(pool.map(lambda n: client(workload, port, n, requests), range(CLIENTS)))
-        return np.concatenate(each), time.perf_counter() - start
+        each = list(pool.map(lambda n: caller(n, work(workload, n, count)), range(CLIENTS)))
+        return np.concatenate(each), CLIENTS * count / (time.perf_counter() - start)
 
 
 def main(data, location):
     workload = Workload(data, 10_000)
-    fill(workload, location)
+    with fill(workload, location).engine as engine:
+        key = keys.create(parts_of(engine), "benchmark", "service").key
+        # A thread for each core, which is the library at its best. One more request, so that the
+        # daemon's saves are of other texts and not repeats.
+        _, library = load(workload, partial(in_process, engine), os.cpu_count(), REQUESTS_EACH + 1)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("OWNMEM_", "MEMLOOM_"))}
     with tempfile.TemporaryDirectory() as home:
-        environment |= {"OWNMEM_PORT": str(port), "OWNMEM_HOME": home}
+        environment |= {"OWNMEM_PORT": str(port), "OWNMEM_HOME": home, "OWNMEM_AUTH": "required"}
         environment["OWNMEM_DATABASE_URL" if "://" in location else "OWNMEM_HOME"] = location
-        daemon = launcher.connect(environment)
+        launcher.connect(environment)
         try:
-            load(workload, port, 3)
-            times, seconds = load(workload, port, REQUESTS_EACH)
+            times, rate = load(workload, partial(over_http, port, key), CLIENTS, REQUESTS_EACH)
         finally:
-            launcher.stop(daemon.settings)
+            launcher.stop(settings.load(environment))
     return {
-        "requests": {"x": len(times) / seconds},
+        "requests": {"x": rate},
+        "of library": {"x": rate / library},
         "p50": {"x": np.percentile(times, 50)},
         "p99": {"x": np.percentile(times, 99)},
     }
