@@ -17,17 +17,17 @@ import ownmem
 
 def message(turn):
     return {
-        "role": "user",
-        "name": turn["speaker"],
+        "role": turn.get("role", "user"),
+        "name": turn.get("speaker"),
         "content": turn["text"],
-        "at": turn["at"],
+        "at": turn.get("at"),
         "metadata": {"turn": turn["id"]},
     }
 
 
 def load(memory, conversation):
     for session, turns in groupby(conversation["turns"], lambda turn: turn["session"]):
-        memory.add_messages(map(message, turns), session_id=session)
+        memory.add_messages(map(message, turns), session_id=str(session))
 
 
 def share_found(question, turn_ids):

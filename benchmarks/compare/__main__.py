@@ -23,6 +23,7 @@ ALL = (
     "save",
     "bulk",
     "chat",
+    "turn",
     "crowd",
     "serving",
 )

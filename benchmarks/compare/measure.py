@@ -8,9 +8,12 @@ from contextlib import contextmanager
 from functools import partial
 from statistics import mean, median
 
+from benchmarks import datasets
 from benchmarks.compare.systems import SYSTEMS
 from benchmarks.compare.workload import Workload, cost, spoken, timed
+from ownmem.sentences.spans import split
 
+QUALITY_SETS = ("assistant-chats", "preferences", "conversations")
 SIZES = (600, 10_000, 100_000)
 OTHERS, ITEMS_EACH = 100, 600
 QUERIES, COLD_QUERIES, SAVES = 200, 9, 200
@@ -28,15 +31,17 @@ class Bench:
         self._queries = random.Random(0).sample(workload.questions, queries)
 
     def quality(self):
-        store, shares = next(self._stores), []
-        for each in self._workload.conversations:
-            store.load(each["name"], each["turns"])
-        for each in self._workload.conversations:
-            for question in each["questions"]:
-                evidence = set(question["evidence"])
-                found = evidence.intersection(store.recall(each["name"], question["question"]))
-                shares.append(len(found) / len(evidence))
-        return {"recall@10": {"x": mean(shares)}}
+        store, found = next(self._stores), {}
+        for name in QUALITY_SETS:
+            shares = []
+            for each in datasets.read(self._workload.folder, name):
+                store.load(person := f"{name}/{each['name']}", each["turns"])
+                for question in each["questions"]:
+                    evidence = set(question["evidence"])
+                    hits = evidence.intersection(store.recall(person, question["question"]))
+                    shares.append(len(hits) / len(evidence))
+            found[name] = {"x": mean(shares)}
+        return found
 
     def recall(self, size):
         store, model = self._loaded(size), self._workload.model
@@ -94,6 +99,20 @@ class Bench:
 
         return {"chat": cost(turn, self._queries, workload.model)}
 
+    def turn(self):
+        """The two halves of a chat turn, for one person whose 600 items are all their own words."""
+        store, workload = next(self._stores), self._workload
+        memory, said = store.engine.for_user("me"), workload.texts(0, ITEMS_EACH)
+        memory.add_messages([{"role": "user", "content": text} for text in said])
+        brief = cost(partial(memory.brief, profile=True), self._queries, workload.model)
+        ratios = []
+        for text in workload.texts(ITEMS_EACH, SAVES):
+            needed = [text, *(text[cut.start : cut.stop] for cut in split(text))]
+            alone = timed(workload.model.embed, list(dict.fromkeys(needed)))[1]
+            added = timed(memory.add_messages, [{"role": "user", "content": text}])[1]
+            ratios.append(added / alone)
+        return {"brief": brief, "add": {"x": median(ratios)}}
+
     def bulk(self):
         store, embed = next(self._stores), self._workload.model.embed
         ratios = {"bulk turns": [], "bulk facts": []}
@@ -124,7 +143,7 @@ def main():
     parser.add_argument("system", choices=SYSTEMS)
     parser.add_argument("data")
     parser.add_argument(
-        "measure", help="quality, neighbours, save, bulk, chat, or a number of items"
+        "measure", help="quality, neighbours, save, bulk, chat, turn, or a number of items"
     )
     parser.add_argument("locations", nargs="+", help="empty stores")
     parser.add_argument("--queries", type=int, default=QUERIES)

@@ -9,7 +9,9 @@ NAMES = {
 }
 # Each row's label and format.
 ROWS = {
-    "recall@10": ("recall@10, no LLM", "{:.3f}"),
+    "assistant-chats": ("recall@10, chats with an assistant", "{:.3f}"),
+    "preferences": ("recall@10, preferences said in passing", "{:.3f}"),
+    "conversations": ("recall@10, chats between two people", "{:.3f}"),
     "recall 600": ("Recall, owner with 600 items", "{:.2f}×"),
     "recall 10000": ("Recall, 10,000 items", "{:.2f}×"),
     "recall 100000": ("Recall, 100,000 items", "{:.1f}×"),
@@ -19,6 +21,8 @@ ROWS = {
     "cold 10000": ("First recall of a person, 10,000 items", "{:.0f}×"),
     "cold 100000": ("First recall of a person, 100,000", "{:.0f}×"),
     "chat": ("A whole chat turn, among 2,000 people", "{:.1f}×"),
+    "brief": ("A brief with the profile, 600 items", "{:.2f}×"),
+    "add": ("`add_messages`, over the embeddings that it needs", "{:.2f}×"),
     "bytes 10000": ("Stored bytes for each item", "{:,.0f}"),
     "neighbours": ("Slow-down from 60,000 items of others", "{:.2f}"),
     "save": ("Durable save among 10,000 facts", "{:.2f}×"),

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import socket
+import subprocess
 import sys
 import tempfile
 import time
@@ -19,7 +20,7 @@ from ownmem.client import launcher, settings
 from ownmem.engine import parts_of
 from ownmem.service import keys
 
-CLIENTS, ITEMS_EACH, REQUESTS_EACH = 32, 600, 40
+CLIENTS, ITEMS_EACH, REQUESTS_EACH, WARM_UP = 32, 600, 40, 15
 SAVE_SHARE = 0.1
 
 
@@ -70,7 +71,7 @@ def in_process(engine, number, requests):
 def load(workload, caller, threads, count):
     """Each request's milliseconds, and the requests a second. A few go first, to warm up."""
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(lambda n: caller(n, work(workload, n, 3)), range(CLIENTS)))
+        list(pool.map(lambda n: caller(n, work(workload, n, WARM_UP)), range(CLIENTS)))
         start = time.perf_counter()
         each = list(pool.map(lambda n: caller(n, work(workload, n, count)), range(CLIENTS)))
         return np.concatenate(each), CLIENTS * count / (time.perf_counter() - start)
@@ -89,11 +90,15 @@ def main(data, location):
     with tempfile.TemporaryDirectory() as home:
         environment |= {"OWNMEM_PORT": str(port), "OWNMEM_HOME": home, "OWNMEM_AUTH": "required"}
         environment["OWNMEM_DATABASE_URL" if "://" in location else "OWNMEM_HOME"] = location
-        launcher.connect(environment)
-        try:
-            times, rate = load(workload, partial(over_http, port, key), CLIENTS, REQUESTS_EACH)
-        finally:
-            launcher.stop(settings.load(environment))
+        command = [sys.executable, "-m", "ownmem", "serve", f"--workers={os.cpu_count()}"]
+        with subprocess.Popen(command, env=environment, stderr=subprocess.DEVNULL) as daemon:
+            try:
+                while daemon.poll() is None and not launcher.find(settings.load(environment)):
+                    time.sleep(0.2)
+                caller = partial(over_http, port, key)
+                times, rate = load(workload, caller, CLIENTS, REQUESTS_EACH)
+            finally:
+                daemon.terminate()
     return {
         "requests": {"x": rate},
         "of library": {"x": rate / library},

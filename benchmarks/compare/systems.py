@@ -4,6 +4,7 @@ import os
 import sqlite3
 import uuid
 from functools import cache
+from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.compare.workload import spoken
@@ -96,7 +97,7 @@ class _Peer:
 
 
 class Mem0(_Peer):
-    """A plain install: embedded Qdrant, and no language model, so no conflict check."""
+    """On embedded Qdrant, with no language model. It uses BM25 if fastembed is installed."""
 
     def __init__(self, location, embedder):
         self._location = location
@@ -116,6 +117,11 @@ class Mem0(_Peer):
         )
         self._embedder = embedder
         self._memory.embedding_model, self._memory.llm = self, None
+        if find_spec("fastembed"):
+            self._memory.vector_store._bm25_encoder = _offline_bm25(location)
+
+    def embed_batch(self, texts, _purpose=None):
+        return self._embedder.embed(texts).tolist()
 
     def embed(self, text, _purpose=None):
         return self._embedder.embed([text])[0].tolist()
@@ -130,6 +136,15 @@ class Mem0(_Peer):
 
     def save(self, user, text):
         self._memory.add(text, user_id=user, infer=False)
+
+
+def _offline_bm25(folder):
+    """Its model is only a list of stop words, for which spaCy's stands in."""
+    from fastembed import SparseTextEmbedding
+    from spacy.lang.en.stop_words import STOP_WORDS
+
+    Path(folder, "english.txt").write_text("\n".join(sorted(STOP_WORDS)), encoding="utf-8")
+    return SparseTextEmbedding("Qdrant/bm25", specific_model_path=folder)
 
 
 class LangGraph(_Peer):

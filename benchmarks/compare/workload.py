@@ -20,6 +20,7 @@ SESSION_TURNS = 20
 class Workload:
     def __init__(self, data, size):
         self.conversations = json.loads(Path(data).read_bytes())
+        self.folder = Path(data).parent  # of the other evaluation sets
         self.model = LocalEmbedder()
         turns = [turn for each in self.conversations for turn in each["turns"]]
         self.questions = [q["question"] for each in self.conversations for q in each["questions"]]
@@ -84,7 +85,7 @@ class Precomputed:
 
 
 def spoken(turn):
-    return f"{turn['speaker']}: {turn['text']}"
+    return f"{turn['speaker']}: {turn['text']}" if "speaker" in turn else turn["text"]
 
 
 def timed(call, *arguments):

@@ -65,9 +65,8 @@ class Methods:
         project: str | None = None,
     ) -> Saved:
         """Remember something. `at` is when it happened, by default now."""
-        return features.saves.save(
-            self._scope, [features.saves.draft(content, kind, metadata, at, expires_at, project)]
-        )[0]
+        draft = features.saves.draft(content, kind, metadata, at, expires_at, project)
+        return features.saves.save(self._scope, [draft])[0]
 
     def save_many(self, memories: Iterable[NewMemory]) -> list[Saved]:
         """Save all or none. Each is a text, or a dict of the arguments of `save`."""
@@ -89,13 +88,8 @@ class Methods:
         project: str | None = None,
     ) -> Page:
         """Memories and turns, the last saved first. Pass `.next` as `after` for more."""
-        return features.lookup.page(
-            self._scope,
-            features.Filters.checked(kinds, where, session_id, project=project),
-            limit,
-            after,
-            state,
-        )
+        filters = features.Filters.checked(kinds, where, session_id, project=project)
+        return features.lookup.page(self._scope, filters, limit, after, state)
 
     def update(
         self,

@@ -1,9 +1,11 @@
 """What the daemon refuses, how it says so, and what it keeps out of its log."""
 
+import asyncio
 import json
 import logging
 import socket
 import threading
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from dataclasses import replace
 from http.client import HTTPResponse
@@ -176,3 +178,25 @@ def test_long_runs_do_not_hold_up_an_upload(http, monkeypatch):
             "/v1/documents/uploads?name=plan.md", content=b"Ship in May.", timeout=20
         )
         assert answer.status_code == 200
+
+
+def test_one_persons_stuck_searches_do_not_stop_anothers(daemon, http, monkeypatch):
+    finish, recall, stuck = threading.Event(), ownmem.OwnerMemory.recall, []
+
+    def slow_for_one(mem, query, **options):
+        if query == "stuck":
+            stuck.append(query)
+            finish.wait()
+        return recall(mem, query, **options)
+
+    def ask(query, user):
+        headers = {"X-Ownmem-User": user}
+        return http.post("/v1/recall", json={"query": query}, headers=headers, timeout=60)
+
+    monkeypatch.setattr(ownmem.OwnerMemory, "recall", slow_for_one)
+    monkeypatch.setattr(daemon, "searches", asyncio.Semaphore(1))
+    with ThreadPoolExecutor() as pool, ExitStack() as running:
+        running.callback(finish.set)
+        pool.submit(ask, "stuck", "kim")
+        eventually(lambda: stuck)
+        assert ask("tea", "lee").status_code == 200

@@ -13,6 +13,8 @@ from ownmem.engine import Engine, parts_of
 from ownmem.owner import Owner
 from ownmem.scope import EngineParts
 
+_SEARCHES = max(os.cpu_count() or 1, 2)  # more threads than cores only fight for Python's lock
+
 
 @dataclass(slots=True)
 class Daemon:
@@ -21,9 +23,7 @@ class Daemon:
     default_owner: Owner  # fixed at start
     background: Background
     home_key: str | None = None
-    searches: asyncio.Semaphore = field(
-        default_factory=lambda: asyncio.Semaphore((os.cpu_count() or 1) + 2)
-    )
+    searches: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(_SEARCHES))
     stopping: threading.Event = field(default_factory=threading.Event)
     rates: Rates = field(init=False)
     issuer: Issuer | None = field(init=False)

@@ -10,7 +10,7 @@ from typing import Annotated, Any, ClassVar, Self, get_type_hints
 import mcp.types
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
-from pydantic_core.core_schema import ModelSchema, NullableSchema, WithDefaultSchema
+from pydantic_core.core_schema import DictSchema, ModelSchema, NullableSchema, WithDefaultSchema
 
 from ownmem import limits
 from ownmem.client import caller
@@ -124,11 +124,15 @@ class _PlainSchema(GenerateJsonSchema):
     def int_schema(self, schema: object) -> JsonSchemaValue:
         return {"type": "integer"}
 
+    def dict_schema(self, schema: DictSchema) -> JsonSchemaValue:
+        described = super().dict_schema(schema)
+        return {key: value for key, value in described.items() if value is not True}
+
     def nullable_schema(self, schema: NullableSchema) -> JsonSchemaValue:
         return self.generate_inner(schema["schema"])
 
     def default_schema(self, schema: WithDefaultSchema) -> JsonSchemaValue:
-        if schema.get("default") is None:
+        if not schema.get("default"):  # none, zero and false go without saying
             return self.generate_inner(schema["schema"])
         return super().default_schema(schema)
 

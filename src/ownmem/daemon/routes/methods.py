@@ -1,9 +1,10 @@
 """A route for each plain method of the handle, made from its signature and `client/routes.py`."""
 
+import asyncio
 import inspect
 import json
 from collections.abc import AsyncIterator, Callable
-from contextlib import nullcontext
+from contextlib import suppress
 from functools import cache
 from typing import Annotated, Any, Final, Literal, get_type_hints
 
@@ -21,6 +22,8 @@ from ownmem.handle import OwnerMemory
 from ownmem.records import Kind
 
 router = area("memory", prefix="")
+
+_TURN_SECONDS: Final = 2  # so that one person's slow searches hold nobody up for longer
 
 Time = Annotated[str, Field(json_schema_extra={"format": "date-time"})]
 
@@ -69,9 +72,16 @@ _QUERY_FORMS: Final[dict[str, Any]] = {
 
 async def _turn(daemon: TheDaemon) -> AsyncIterator[None]:
     """Searches that embed on this machine queue here: many threads at once slow each other."""
-    is_remote = daemon.settings.embedding_url or daemon.settings.embedding_key
-    async with nullcontext() if is_remote else daemon.searches:
+    has_turn = False
+    if not (daemon.settings.embedding_url or daemon.settings.embedding_key):
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_TURN_SECONDS):
+                has_turn = await daemon.searches.acquire()
+    try:
         yield
+    finally:
+        if has_turn:
+            daemon.searches.release()
 
 
 def _endpoint(name: str, route: Route) -> Callable[..., object]:

@@ -13,6 +13,7 @@ from typing import Final
 import numpy as np
 
 from ownmem.graph.extractor import TYPES
+from ownmem.locks import Lock
 from ownmem.providers.embedder import Embedder, unit_vectors
 from ownmem.store.base import Vectors
 
@@ -22,6 +23,7 @@ _SMOOTHING: Final = 0.15
 _CONTEXT_WEIGHT: Final = 0.6
 
 _fitted: dict[str, "Kinds"] = {}  # made from the examples alone, so all engines may share them
+_fitting: Final = Lock()  # or each of the daemon's indexers would make its own
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +62,9 @@ class Kinds:
 
 
 def learned_by(embedder: Embedder) -> Kinds:
-    if (fingerprint := embedder.fingerprint) not in _fitted:
-        _fitted[fingerprint] = Kinds(*(_Regression.fit(embedder, p) for p in ("names", "contexts")))
-    return _fitted[fingerprint]
+    fingerprint = embedder.fingerprint
+    with _fitting:
+        if fingerprint not in _fitted:
+            parts = (_Regression.fit(embedder, part) for part in ("names", "contexts"))
+            _fitted[fingerprint] = Kinds(*parts)
+        return _fitted[fingerprint]

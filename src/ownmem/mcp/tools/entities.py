@@ -39,8 +39,8 @@ class RelatedEntities(Tool):
 
     hints = READS
 
-    name: Id = Field(description="The entity's name or id.")
-    limit: Limit = Field(10, description="For each of the lists.")
+    name: Id
+    limit: Limit = 10
 
     def run(self, mem: OwnerMemory, reads: Reads) -> Related:
         found = plain(mem.related_entities(self.name))
@@ -62,7 +62,7 @@ class CorrectEntity(Tool):
 
     hints = OVERWRITES
 
-    name: Id = Field(description="The entity's name or id.")
+    name: Id
     new_name: str | None = None
     type: Literal["person", "place", "organization", "product", "event", "thing"] | None = None
     split_alias: str | None = None

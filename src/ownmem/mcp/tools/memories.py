@@ -85,14 +85,14 @@ class RecallMemory(Tool):
 
     hints = READS
 
-    query: str = Field(max_length=limits.QUERY_CHARS, description="A question or a few words.")
+    query: str = Field(max_length=limits.QUERY_CHARS)
     limit: Limit = 8
     kinds: list[Literal[Kind, "context"]] | None = Field(
         None, description="Only these kinds. Passages of notes and documents are context."
     )
     where: dict[str, Any] | None = Field(None, description="Only with all of this metadata.")
     since: str | None = Field(None, description=f"Only what happened since. {TIME}.")
-    until: str | None = Field(None, description="Only what happened until this time.")
+    until: str | None = None
     as_of: str | None = Field(None, description="Search what was believed at this time.")
 
     def run(self, mem: OwnerMemory, reads: Reads) -> Hits:

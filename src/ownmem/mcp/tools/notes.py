@@ -19,7 +19,7 @@ NotePath = Annotated[
     Field(
         min_length=1,
         max_length=limits.PATH_CHARS,
-        description="MEMORY.md, or a path under memory/ such as memory/travel.md.",
+        description="MEMORY.md or memory/NAME.md.",
     ),
 ]
 
