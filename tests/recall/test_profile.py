@@ -178,3 +178,10 @@ def test_a_question_of_time_alone_is_answered_by_time(mem, clock):
         mem.save(text, at=clock.now - timedelta(days=days))
     assert mem.recall("what did I do last week?")[0].content == "Painted the shed"
     assert mem.recall("what did I save recently?")[0].content == "Bought figs"
+
+
+def test_greetings_and_bare_answers_are_no_statements(mem):
+    said = ["Hi! I live in Lisbon.", "Hiya", "No.", "It's me again.", "Dear assistant,"]
+    for n, text in enumerate(said):
+        mem.add_messages([{"role": "user", "content": text}], session_id=str(n))
+    assert [each.content for each in mem.profile()] == ["I live in Lisbon."]

@@ -8,6 +8,7 @@ import numpy as np
 
 from ownmem.corpus import blocks, todo
 from ownmem.corpus.directions import steps_of
+from ownmem.corpus.terms import STOP_WORDS
 from ownmem.corpus.traits import is_user
 from ownmem.digests import digest
 from ownmem.languages import fold
@@ -22,6 +23,13 @@ PROFILE_NOTE: Final = "MEMORY.md"
 _ODDS: Final = {"fact": 8, "preference": 50, CONTEXT: 8}
 _WORD: Final = re.compile(r"\w+")
 _IF_QUESTION: Final = 0.6
+# Too short for the model, which takes a bare word for somebody's name.
+_SMALL_TALK: Final = frozenset(
+    """hi hiya hello hey heya howdy greetings dear assistant bye goodbye good morning evening night
+    yes yeah yep no nope nah sure ok okay sorry thanks thank cheers again same back
+    """.split()  # noqa: SIM905
+)
+_FILLING: Final = _SMALL_TALK | STOP_WORDS | {"s", "m"}
 
 
 class Sentence(NamedTuple):
@@ -69,11 +77,19 @@ def read(
         ]
     else:
         marks = frames.within_turn(content, cuts, [each.marks for each in readings])
-        readings = [each._replace(marks=m) for each, m in zip(readings, marks, strict=True)]
+        readings = [
+            each._replace(marks=mark, lasting=0 if _is_small_talk(text) else each.lasting)
+            for each, mark, text in zip(readings, marks, texts, strict=True)
+        ]
     return [
         Sentence(cut.start, cut.stop, wording(text), reading, vectors[text])
         for cut, text, reading in zip(cuts, texts, readings, strict=True)
     ]
+
+
+def _is_small_talk(text: str) -> bool:
+    words = set(_WORD.findall(text.lower()))
+    return words <= _FILLING and not words.isdisjoint(_SMALL_TALK)
 
 
 def store(tx: Transaction, placed: Sequence[tuple[int, int, Sentence]]) -> None:
