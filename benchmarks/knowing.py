@@ -6,6 +6,7 @@ python benchmarks/knowing.py path/to/data [--only SET ...] [--store FOLDER_OR_UR
 import argparse
 import re
 import tempfile
+from functools import partial
 from pathlib import Path
 from statistics import mean
 
@@ -41,7 +42,7 @@ def preferences(engine, folder, name, note):
 
 def histories(engine, folder, name, note, language="en"):
     found = {"needed": [], "misleading": [], "facts": [], "not_facts": []}
-    for each in datasets.read(folder if name == "histories" else datasets.OWN, "histories"):
+    for each in datasets.read(datasets.OWN if name == "own-histories" else folder, "histories"):
         if each["language"] != language:
             continue
         memory = datasets.history(engine, folder, each)
@@ -76,6 +77,7 @@ SETS = {
     "conversations": recall_at_10,
     "preferences": preferences,
     "histories": histories,
+    "spanish-history": partial(histories, language="es"),
     "own-histories": histories,
     "languages": languages,
 }
@@ -88,7 +90,9 @@ def report(engine, folder, names, is_verbose):
 
     for name in names:
         found = SETS[name](engine, folder, name, note)
-        print(f"{name}:", ", ".join(f"{k} {mean(v):.3f} of {len(v)}" for k, v in found.items()))
+        print(
+            f"{name}:", ", ".join(f"{k} {mean(v):.3f} of {len(v)}" for k, v in found.items() if v)
+        )
 
 
 def main():
@@ -97,8 +101,13 @@ def main():
     parser.add_argument("--only", nargs="+", choices=SETS, default=SETS)
     parser.add_argument("--store", help="kept between runs; by default a temporary folder")
     parser.add_argument("--verbose", action="store_true", help="list what was missed")
+    parser.add_argument("--model", help="another local embedder, by its name or folder")
     options = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, ownmem.open(options.store or folder) as engine:
+    embedder = options.model and ownmem.LocalEmbedder(options.model)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        ownmem.open(options.store or folder, embedder=embedder) as engine,
+    ):
         report(engine, options.data, options.only, options.verbose)
 
 

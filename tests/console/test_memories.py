@@ -1,5 +1,7 @@
 """Browsing, searching, adding, editing and deleting."""
 
+import re
+
 from playwright.sync_api import expect
 
 from tests.console.steps import press, rows
@@ -87,3 +89,12 @@ def test_search_shows_each_source_and_the_shares_of_the_score(page, mem):
     keywords = results.first.get_by_role("row", name="Keywords")
     expect(keywords).to_contain_text(f"+{hits[0].explain['keywords']:.2f}")
     assert "roses" not in page.url
+
+
+def test_a_failure_that_is_not_json_shows_no_parsers_error(page, expected_errors):
+    expected_errors.append("500")
+    page.route("**/v1/memories*", lambda route: route.fulfill(status=500, body="<h1>Oops</h1>"))
+    page.goto("/#/memories")
+    alert = page.get_by_role("alert").filter(has_text=re.compile(r"\w"))
+    expect(alert).to_be_visible()
+    expect(alert).not_to_contain_text(re.compile("JSON|token|Oops"))

@@ -185,3 +185,16 @@ def test_greetings_and_bare_answers_are_no_statements(mem):
     for n, text in enumerate(said):
         mem.add_messages([{"role": "user", "content": text}], session_id=str(n))
     assert [each.content for each in mem.profile()] == ["I live in Lisbon."]
+
+
+def test_a_saved_fact_needs_no_subject(mem):
+    facts = ["Is allergic to peanuts", "Is a nurse", "Is learning Spanish", "Is from Cork"]
+    mem.save_many(facts)
+    assert sorted(each.content for each in mem.profile()) == sorted(facts)
+
+
+def test_a_question_about_the_world_is_no_statement_but_a_polite_instruction_is(mem):
+    said = ["Any vegan places near Leeds?", "Good jazz albums?", "Can you always answer in French?"]
+    for n, text in enumerate(said):
+        mem.add_messages([{"role": "user", "content": text}], session_id=str(n))
+    assert [each.content for each in mem.profile()] == said[-1:]

@@ -14,7 +14,7 @@ from ownmem.digests import digest
 from ownmem.languages import fold
 from ownmem.records import CONTEXT
 from ownmem.sentences import frames, spans
-from ownmem.sentences.model import ASKS, BORROWED, Model, Reading
+from ownmem.sentences.model import ASKS, BORROWED, Model, Reading, names_self
 from ownmem.sentences.spans import Span
 from ownmem.store.base import Transaction, Vectors
 
@@ -22,7 +22,12 @@ PROFILE_NOTE: Final = "MEMORY.md"
 # What somebody chose to save is that many times likelier to last than the same words in a chat.
 _ODDS: Final = {"fact": 8, "preference": 50, CONTEXT: 8}
 _WORD: Final = re.compile(r"\w+")
+_ADDRESSES: Final = re.compile(r"\b(?:you|u|please|pls)\b", re.IGNORECASE)
 _IF_QUESTION: Final = 0.6
+_IF_QUESTION_OF_THE_WORLD: Final = 0.3
+_AS_MINE: Final = {"is": "am", "isn't": "am not", "does": "do", "has": "have"} | {
+    verb: verb for verb in ("was", "can", "will", "did", "would")
+}
 # Too short for the model, which takes a bare word for somebody's name.
 _SMALL_TALK: Final = frozenset(
     """hi hiya hello hey heya howdy greetings dear assistant bye goodbye good morning evening night
@@ -60,11 +65,10 @@ def read(
     if not cuts:
         return []
     texts = [content[cut.start : cut.stop] for cut in cuts]
-    readings = model.read(texts, np.array([vectors[text] for text in texts]))
+    worded = [_in_first_person(text) for text in texts] if kind in _ODDS else texts
+    readings = model.read(worded, np.array([vectors[text] for text in texts]))
     readings = [
-        each._replace(lasting=each.lasting * _IF_QUESTION)
-        if each.marks & ASKS and text.endswith("?")
-        else each
+        each._replace(lasting=each.lasting * _if_asked(text, each))
         for each, text in zip(readings, texts, strict=True)
     ]
     if odds := _ODDS.get(kind):
@@ -85,6 +89,22 @@ def read(
         Sentence(cut.start, cut.stop, wording(text), reading, vectors[text])
         for cut, text, reading in zip(cuts, texts, readings, strict=True)
     ]
+
+
+def _in_first_person(saved: str) -> str:
+    """A note such as "Is a nurse" leaves its subject out, and would read as a question."""
+    verb, _, rest = saved.partition(" ")
+    mine = _AS_MINE.get(verb.lower())
+    return f"I {mine} {rest}" if mine and not saved.endswith("?") else saved
+
+
+def _if_asked(text: str, reading: Reading) -> float:
+    """The share of a question that may still tell something lasting."""
+    if not text.endswith("?"):
+        return 1
+    if not names_self(text) and not _ADDRESSES.search(text):
+        return _IF_QUESTION_OF_THE_WORLD
+    return _IF_QUESTION if reading.marks & ASKS else 1
 
 
 def _is_small_talk(text: str) -> bool:

@@ -49,6 +49,10 @@ def cues(text: str) -> set[str]:
     return found
 
 
+def names_self(text: str) -> bool:
+    return any(map(_SELF, _WORD.findall(text.lower().translate(_APOSTROPHES))))
+
+
 def softmax(scores: Vectors) -> Vectors:
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares: Vectors = raised / raised.sum(axis=-1, keepdims=True)
