@@ -2,7 +2,7 @@
 
 python benchmarks/fit.py path/to/data [--store FOLDER]
 
-It also fits on every second person alone, to show on the others what is only fitted to these.
+To cross-validate, it fits each half of the people from equal weights, and scores the other half.
 """
 
 import argparse
@@ -66,15 +66,13 @@ def measure(cases, weights, hits, softness):
     return float((worth * (1 + np.tanh((best - bar) / unit)) / 2).sum(axis=1).mean())
 
 
-def fit(sets):
-    start = np.array(astuple(WEIGHTS))
-
+def fit(sets, start, stay, rounds=1):
     def gain(weights):
         total = sum(SETS[k][1] * measure(v, weights, SETS[k][0], SOFTNESS) for k, v in sets.items())
-        return total - STAY * np.abs(weights - start).sum()
+        return total - stay * np.abs(weights - start).sum()
 
     weights, best = start, gain(start)
-    for step in (0.4, 0.2, 0.2, 0.1, 0.1, 0.05):
+    for step in np.repeat((0.4, 0.2, 0.2, 0.1, 0.1, 0.05), rounds):
         for change in np.concatenate([np.eye(len(start)), -np.eye(len(start))]):
             tried = (weights + change * step * np.maximum(weights, 0.3)).clip(0).round(2)
             if (reached := gain(tried)) > best:
@@ -84,6 +82,17 @@ def fit(sets):
 
 def report(title, sets, weights):
     print(title, *(f"{k} {measure(v, weights, SETS[k][0], 0):.3f}" for k, v in sets.items()))
+
+
+def cross_validate(halves):
+    totals = dict.fromkeys(SETS, np.zeros(2))
+    for learned, scored in (halves, halves[::-1]):
+        weights = fit(learned, np.full(len(NAMES), 0.5), STAY, rounds=3)
+        for name, cases in scored.items():
+            share = measure(cases, weights, SETS[name][0], 0)
+            totals[name] = totals[name] + len(cases[0]) * np.array([share, 1])
+    del totals["languages"]  # both halves hold the same person
+    print("cross-validated:", *(f"{k} {found / n:.3f}" for k, (found, n) in totals.items()))
 
 
 def main():
@@ -102,9 +111,8 @@ def main():
 
     everyone, even, odd = part(slice(None)), part(slice(0, None, 2)), part(slice(1, None, 2))
     report("today:", everyone, astuple(WEIGHTS))
-    report("held out, today:", odd, astuple(WEIGHTS))
-    report("held out, fitted:", odd, fit(even))
-    report("fitted:", everyone, weights := fit(everyone))
+    cross_validate([even, odd])
+    report("fitted:", everyone, weights := fit(everyone, np.array(astuple(WEIGHTS)), STAY))
     print(Weights(*weights.tolist()))
 
 
