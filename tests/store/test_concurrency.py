@@ -87,7 +87,7 @@ def test_erases_racing_with_other_engines_fail_nobody_in_any_other_way(location,
     assert engines[0].owners() == []
 
 
-@pytest.mark.parametrize(("limit", "value"), [("CACHED_OWNERS", 2), ("CACHE_BYTES", 40_000)])
+@pytest.mark.parametrize(("limit", "value"), [("CACHED_OWNERS", 2), ("CACHE_BYTES", 14_000)])
 def test_cached_vectors_are_bounded(engine, monkeypatch, limit, value):
     monkeypatch.setattr(limits, limit, value)
     for person in [*range(6), 0]:
