@@ -14,7 +14,7 @@ from contextvars import ContextVar
 from typing import Final
 from uuid import UUID
 
-from ownmem.errors import OwnmemError, StoreError
+from ownmem.errors import StoreError
 from ownmem.scope import Scope
 
 _LOOK_SECONDS: Final = 0.1
@@ -61,8 +61,8 @@ def _acquire(scope: Scope) -> str:
 
 
 def _keep(scope: Scope, token: str, done: threading.Event) -> None:
-    # After an erase or a close, the work itself fails and says why.
-    with suppress(OwnmemError):
+    # After an erase, a close or a shutdown, the work itself fails and says why. The lease lapses.
+    with suppress(Exception):
         while not done.wait(_RENEW_SECONDS):
             with suppress(StoreError):
                 if not _swap(scope, token, renewed := secrets.token_hex(8)):
