@@ -8,26 +8,12 @@ import json
 import tempfile
 import time
 from collections import defaultdict
-from itertools import groupby
 from pathlib import Path
 from statistics import mean, median
 
+from datasets import load
+
 import ownmem
-
-
-def message(turn):
-    return {
-        "role": turn.get("role", "user"),
-        "name": turn.get("speaker"),
-        "content": turn["text"],
-        "at": turn.get("at"),
-        "metadata": {"turn": turn["id"]},
-    }
-
-
-def load(memory, conversation):
-    for session, turns in groupby(conversation["turns"], lambda turn: turn["session"]):
-        memory.add_messages(map(message, turns), session_id=str(session))
 
 
 def share_found(question, turn_ids):
@@ -71,7 +57,7 @@ def main():
     ):
         people = [(engine.for_user(each["name"]), each) for each in conversations]
         for memory, conversation in people:
-            load(memory, conversation)
+            load(memory, conversation["turns"])
         report(people, embedder)
         if options.index:
             seconds = sum(timed(memory.index)[1] for memory, _ in people) / 1000

@@ -24,12 +24,16 @@ def message(turn):
     }
 
 
+def load(memory, turns):
+    for session, group in groupby(turns, lambda turn: turn["session"]):
+        memory.add_messages(map(message, group), session_id=str(session))
+
+
 def person(engine, name, turns):
     """Somebody who has said these turns. A store that has them already is left as it is."""
     memory = engine.for_user(name)
     if not memory.memories(limit=1).items:
-        for session, group in groupby(turns, lambda turn: turn["session"]):
-            memory.add_messages(map(message, group), session_id=str(session))
+        load(memory, turns)
     return memory
 
 

@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.compare.workload import spoken
-from benchmarks.conversations import load, message
+from benchmarks.datasets import load, message
 
 DIMENSIONS = 384
 
@@ -34,7 +34,7 @@ class Ownmem:
 
     def load(self, user, turns, *, by_session=True):
         if by_session:
-            load(self._memory(user), {"turns": turns})
+            load(self._memory(user), turns)
         else:
             self._memory(user).add_messages(map(message, turns))
 

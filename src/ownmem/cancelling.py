@@ -25,3 +25,7 @@ def until(given_up: Event) -> Iterator[None]:
 def check() -> None:
     if (given_up := _given_up.get()) and given_up.is_set():
         raise Cancelled
+
+
+class InterruptedWorkError(Exception):
+    """The daemon is stopping, or the person was erased."""

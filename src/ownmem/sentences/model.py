@@ -40,9 +40,13 @@ class Reading(NamedTuple):
     marks: int
 
 
+def _words(text: str) -> list[str]:
+    return _WORD.findall(text.lower().translate(_APOSTROPHES))
+
+
 def cues(text: str) -> set[str]:
     """Words and pairs of words. A vector blurs the small ones that matter here: if, my, was."""
-    words = _WORD.findall(text.lower().translate(_APOSTROPHES))
+    words = _words(text)
     found = {*words, *map(" ".join, pairwise(["^", *words, "$"]))}
     if not any(map(_SELF, words)) and any(map(_ENGLISH, words)):
         found |= {"<nobody>", f"<nobody> {words[0]}", f"<nobody> {words[-1]}"}
@@ -50,7 +54,7 @@ def cues(text: str) -> set[str]:
 
 
 def names_self(text: str) -> bool:
-    return any(map(_SELF, _WORD.findall(text.lower().translate(_APOSTROPHES))))
+    return any(map(_SELF, _words(text)))
 
 
 def softmax(scores: Vectors) -> Vectors:

@@ -14,7 +14,8 @@ from contextvars import ContextVar
 from typing import Final
 from uuid import UUID
 
-from ownmem.errors import StoreError
+from ownmem.cancelling import InterruptedWorkError
+from ownmem.errors import OwnmemError, StoreError
 from ownmem.scope import Scope
 
 _LOOK_SECONDS: Final = 0.1
@@ -62,7 +63,7 @@ def _acquire(scope: Scope) -> str:
 
 def _keep(scope: Scope, token: str, done: threading.Event) -> None:
     # After an erase, a close or a shutdown, the work itself fails and says why. The lease lapses.
-    with suppress(Exception):
+    with suppress(OwnmemError, InterruptedWorkError):
         while not done.wait(_RENEW_SECONDS):
             with suppress(StoreError):
                 if not _swap(scope, token, renewed := secrets.token_hex(8)):

@@ -41,7 +41,7 @@ def _reembed_person(scope: Scope) -> int | None:
                 "WHERE owner_id = :owner",
                 target=target,
             )
-            sentences.requeue(tx)
+            sentences.requeue(tx)  # and with them the blocks, which hold the old vectors
     total = 0
     while True:
         with scope.read() as tx:

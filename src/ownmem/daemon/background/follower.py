@@ -11,10 +11,10 @@ from pathlib import Path
 from typing import Final
 from uuid import UUID
 
+from ownmem.cancelling import InterruptedWorkError
 from ownmem.corpus import todo
 from ownmem.corpus.todo import Task
 from ownmem.daemon.background import threads, watcher
-from ownmem.daemon.background.threads import InterruptedWorkError
 from ownmem.daemon.background.watcher import Identity, Target, Watcher
 from ownmem.daemon.background.work_queue import WorkQueue
 from ownmem.documents import sync

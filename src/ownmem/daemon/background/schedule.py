@@ -4,7 +4,7 @@ import threading
 from datetime import datetime, timedelta
 from typing import Final
 
-from ownmem.daemon.background.threads import InterruptedWorkError
+from ownmem.cancelling import InterruptedWorkError
 from ownmem.engine import Engine, parts_of
 from ownmem.records.upkeep import ReconcileRun
 from ownmem.upkeep.runs import claim

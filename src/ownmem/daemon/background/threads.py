@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from typing import Final
 
+from ownmem.cancelling import InterruptedWorkError
 from ownmem.daemon.failures import log_unexpected
 from ownmem.errors import OwnmemError
 
@@ -14,10 +15,6 @@ REST_FACTOR: Final = 200
 _LONGEST_REST_SECONDS: Final = 600
 
 log = logging.getLogger("ownmem")
-
-
-class InterruptedWorkError(Exception):
-    """The daemon is stopping, or the person was erased."""
 
 
 def start(name: str, run: Callable[[], None]) -> threading.Thread:
