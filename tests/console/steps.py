@@ -1,5 +1,7 @@
 """Finding things on the page by their labels, as a person does."""
 
+PHONE = {"width": 375, "height": 667}
+
 
 def rows(page, name="Memories"):
     return page.get_by_role("list", name=name).get_by_role("listitem")
@@ -7,3 +9,12 @@ def rows(page, name="Memories"):
 
 def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
+
+
+def double_tap(control):
+    """Two taps on one spot, with time between them for the page to answer the first."""
+    control.hover()
+    for _ in range(2):
+        control.page.mouse.down()
+        control.page.mouse.up()
+        control.page.wait_for_timeout(120)

@@ -1,10 +1,14 @@
 // Parts that several views share.
+//
+// A removal either asks first (`confirmLoss`), or is done at once and offers the call that reverses
+// it (`markGone` in a list, `toastUndo` elsewhere). None is put off, so closing the tab changes nothing.
 
 import { api } from "./api.js";
 import { fill, h } from "./dom.js";
 import { capital, excerpt } from "./format.js";
 
-const TOAST_MILLISECONDS = 7000;
+const TOAST_MILLISECONDS = 12_000;
+const DOUBLE_TAP_MILLISECONDS = 500;
 let fieldCount = 0;
 
 export function pageHead(title, summary, ...actions) {
@@ -38,8 +42,9 @@ export function facts(pairs) {
     given.map(([name, value]) => [h("dt", null, name), h("dd", { class: "text" }, value)]));
 }
 
+/** A notice, in the bar that is kept free for it. A phone has room for about 100 characters. */
 export function toast(message, action, className = "") {
-  const element = h("div", { class: `toast ${className}` }, message, action);
+  const element = h("div", { class: `toast ${className}` }, h("span", null, message), action);
   fill(document.querySelector("#toasts"), element);
   setTimeout(() => element.remove(), TOAST_MILLISECONDS);
 }
@@ -48,7 +53,33 @@ export function toastFailure(error) {
   if (error.code !== "other_owner") toast(error.message, null, "failed"); // that one fills the page
 }
 
-/** A button that ignores clicks while its action runs, and reports a failure. */
+/** A notice of something that is done, and that `undo` reverses. */
+export function toastUndo(message, undo) {
+  const action = button("Undo", async () => {
+    await undo();
+    action.parentElement.remove();
+  });
+  toast(message, action);
+}
+
+/**
+ * Say in `row` that its item has been removed. It keeps its height, so no other row moves.
+ * `undo`, if given, reverses the removal, and then the row shows what it showed before.
+ */
+export function markGone(row, message, undo) {
+  const before = [...row.childNodes];
+  const restore = async () => {
+    await undo();
+    fill(row, before).classList.remove("gone");
+    row.style.minHeight = null;
+    row.focus({ preventScroll: true });
+  };
+  row.style.minHeight = `${row.getBoundingClientRect().height}px`;
+  fill(row, h("p", { role: "status" }, message), undo && button("Undo", restore)).classList.add("gone");
+  Object.assign(row, { tabIndex: -1 }).focus({ preventScroll: true });
+}
+
+/** A button that is safe against a double tap, and reports a failure. */
 export function button(label, action, props) {
   const element = h("button", { type: "button", ...props }, label);
   element.addEventListener("click", () => whileBusy(element, action).catch(toastFailure));
@@ -58,11 +89,24 @@ export function button(label, action, props) {
 async function whileBusy(element, action) {
   if (element.ariaBusy) return;
   element.ariaBusy = "true";
+  const lift = shield(element);
   try {
     await action();
   } finally {
     element.ariaBusy = null;
+    lift();
   }
+}
+
+/** Covers where `element` is. If it has gone by the end, a second tap must not hit what came instead. */
+function shield(element) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const style = { left: `${x}px`, top: `${y}px`, width: `${width}px`, height: `${height}px` };
+  const cover = document.body.appendChild(h("div", { class: "shield", style }));
+  return () => {
+    if (element.checkVisibility() && element.getBoundingClientRect().y === y) cover.remove();
+    else setTimeout(() => cover.remove(), DOUBLE_TAP_MILLISECONDS);
+  };
 }
 
 /**
@@ -95,7 +139,7 @@ export function ask({ title, body, confirm, isDestructive, isReady = () => true,
   const opener = document.activeElement;
   const onclose = () => {
     dialog.remove();
-    if (!opener.isConnected) document.querySelector("main").focus({ preventScroll: true });
+    if (!opener.isConnected && document.activeElement === document.body) document.querySelector("main").focus({ preventScroll: true });
   };
   const others = Object.entries(also).map(([label, action]) => button(label, () => finish(action)));
   const dialog = h("dialog", { "aria-label": title, onclose, onkeydown },
