@@ -1,174 +1,297 @@
-"""All the measures of one system, in a process of its own. It prints them as JSON."""
+"""One step of one measure: fill its stores, or time them. Each step has a process of its own."""
 
 import argparse
 import json
 import random
+import resource
 import sys
-from contextlib import contextmanager
 from functools import partial
-from statistics import mean, median
+from pathlib import Path
+from statistics import mean
 
 from benchmarks import datasets
+from benchmarks.compare import remembered
 from benchmarks.compare.systems import SYSTEMS
-from benchmarks.compare.workload import Workload, cost, spoken, timed
-from ownmem.language.sentences import split
+from benchmarks.compare.workload import SHORT, STORED, Workload, cost, ratio, spoken, timed
 
 QUALITY_SETS = ("assistant-chats", "preferences", "conversations")
-SIZES = (600, 10_000, 100_000)
 OTHERS, ITEMS_EACH = 100, 600
-QUERIES, COLD_QUERIES, SAVES = 200, 9, 200
-PEOPLE, TURNS_EACH = 2_000, 10
+CALLS, COLD_CALLS = 150, 9
+PEOPLE, CROWD, TURNS_EACH = 2_000, 10_000, 10
+WARM_UP = 40  # people, after whom opening one person's file means closing another's
 BULK, BULK_CALLS = 1_000, 3
 
 
-class Bench:
-    """Each measure gets an empty store, so that none pays for another's data."""
+class Measure:
+    """It has stores of its own, so that none pays for another's data."""
 
-    def __init__(self, system, locations, workload, queries):
-        self._workload = workload
-        self._embedder = workload.precomputed()
-        self._stores = (SYSTEMS[system](location, self._embedder) for location in locations)
-        self._queries = random.Random(0).sample(workload.questions, queries)
+    def __init__(self, open_store, locations, workload, options):
+        self._open, self.locations = open_store, locations
+        self.store, self.workload, self.model = open_store(locations[0]), workload, workload.model
+        self._scale, self.calls = options.scale, options.calls
+        self.queries = workload.questions[: self.calls]
 
-    def quality(self):
-        store, found = next(self._stores), {}
+    def scaled(self, count):
+        return max(round(count * self._scale), 1)
+
+    def fill(self):
+        self.store.load("me", self.workload.turns(0, ITEMS_EACH))
+
+    def warm_up(self):
+        """It loads the models and the code."""
+        self.store.load("warm-up", self.workload.turns(0, TURNS_EACH))
+        self.store.chat("warm-up", "now", "I live in Oslo. What is on?", "A concert.")
+
+
+class Quality(Measure):
+    def fill(self):
         for name in QUALITY_SETS:
-            shares = []
-            for each in datasets.read(self._workload.folder, name):
-                store.load(person := f"{name}/{each['name']}", each["turns"])
-                for question in each["questions"]:
-                    evidence = set(question["evidence"])
-                    hits = evidence.intersection(store.recall(person, question["question"]))
-                    shares.append(len(hits) / len(evidence))
-            found[name] = {"x": mean(shares)}
+            for each in self._people(name):
+                self.store.load(f"{name}/{each['name']}", each["turns"])
+
+    def run(self):
+        return {name: {"x": mean(self._shares(name))} for name in QUALITY_SETS}
+
+    def _people(self, name):
+        people = datasets.read(self.workload.folder, name)
+        return people[: self.scaled(len(people))]
+
+    def _shares(self, name):
+        for each in self._people(name):
+            for question in each["questions"]:
+                evidence = set(question["evidence"])
+                hits = self.store.recall(f"{name}/{each['name']}", question["question"])
+                yield len(evidence.intersection(hits)) / len(evidence)
+
+
+class Recall(Measure):
+    def __init__(self, size, *arguments):
+        super().__init__(*arguments)
+        self._name, self._size = size, size if size == ITEMS_EACH else self.scaled(size)
+
+    def fill(self):
+        self.store.load("me", self.workload.turns(0, self._size))
+
+    def run(self):
+        store, stored = self.store, self.store.stored_bytes()
+        recall, turns = partial(store.recall, "me"), iter(self.workload.later_turns(self.calls))
+        self.warm_up()
+        found = {
+            "bytes": {"x": stored / self._size},
+            "cold": cost(recall, self.queries[:COLD_CALLS], self.model, before=store.reopen),
+            "recall": cost(recall, self.queries, self.model),
+            "brief": cost(partial(store.brief, "me"), self.queries[::2], self.model),
+            # A chatbot writes between any two recalls, so that what was cached must catch up.
+            "rewritten": cost(
+                recall, self.queries, self.model, before=lambda: store.load("me", [next(turns)])
+            ),
+        }
+        return {f"{row} {self._name}": figures for row, figures in found.items()}
+
+
+class Session(Measure):
+    """A person's first recall, when all of their turns are one conversation."""
+
+    def fill(self):
+        turns = self.workload.turns(0, self.scaled(STORED))
+        self.store.load("me", [turn | {"session": "only"} for turn in turns])
+
+    def run(self):
+        self.warm_up()
+        recall, queries = partial(self.store.recall, "me"), self.queries[:COLD_CALLS]
+        return {"cold session": cost(recall, queries, self.model, before=self.store.reopen)}
+
+
+class Size(Measure):
+    """Short turns, all of them the person's own: those have the most beside their text."""
+
+    def fill(self):
+        self.store.load("me", self._turns())
+
+    def run(self):
+        return {"bytes short": {"x": self.store.stored_bytes() / len(self._turns())}}
+
+    def _turns(self):
+        turns = self.workload.short_turns()
+        return turns[: self.scaled(len(turns))]
+
+
+class Save(Measure):
+    """Among facts, every one of which a new fact could contradict."""
+
+    def fill(self):
+        self.store.load_facts("me", self.workload.facts[: self.scaled(STORED)])
+
+    def run(self):
+        self.warm_up()
+        new = self.workload.new_facts[: self.calls]
+        found = {"save": cost(partial(self.store.save, "me"), new, self.model)}
+        if self.store.read:
+            found["reader"] = cost(self.store.read, new, self.model)
         return found
 
-    def recall(self, size):
-        store, model = self._loaded(size), self._workload.model
-        store.load("warm-up", self._workload.turns(0, 2))
-        store.recall("warm-up", "loads the model and the code")
-        stored = store.stored_bytes()
-        recall = partial(store.recall, "me")
-        cold = cost(recall, self._queries[:COLD_QUERIES], model, before=store.reopen)
-        steady = cost(recall, self._queries, model)
-        # A chatbot writes between any two recalls, so that what was cached must catch up.
-        turns = iter(self._workload.turns(0, len(self._queries)))
 
-        def write():
-            turn = next(turns)
-            store.load("me", [turn | {"id": f"new {turn['id']}", "session": "new"}])
+class Chat(Measure):
+    """A real chat goes on by one exchange, for somebody whom the process has not met."""
 
+    def fill(self):
+        for person, place in enumerate(self._places()):
+            self.store.load(f"p{person}", self.workload.turns(place - TURNS_EACH, TURNS_EACH))
+
+    def run(self):
+        self.warm_up()
+        waiting = [(f"p{n}", *self.workload.turns(at, 2)) for n, at in enumerate(self._places())]
+        self._cost(waiting[:WARM_UP])
+        usual, rest = waiting[WARM_UP:][: self.calls], waiting[WARM_UP + self.calls :]
+        short = [each for each in rest if max(len(turn["text"]) for turn in each[1:]) <= SHORT]
+        return {"chat": self._cost(usual), "chat short": self._cost(short[: self.calls])}
+
+    def _places(self):
+        people = max(self.scaled(PEOPLE), 2 * (WARM_UP + self.calls))
+        return random.Random(0).sample(self.workload.exchanges(TURNS_EACH), people)
+
+    def _cost(self, exchanges):
+        embeddings, calls = [], []
+        for person, message, reply in exchanges:
+            embeddings.append(timed(self.model.embed, [message["text"]]))
+            calls.append(
+                timed(self.store.chat, person, message["session"], message["text"], reply["text"])
+            )
+        return ratio(calls, embeddings)
+
+
+class Neighbours(Measure):
+    """Two stores take turns, so that the machine's drift cancels out."""
+
+    def fill(self):
+        super().fill()
+        crowded = self._open(self.locations[1])
+        for number in range(self.scaled(OTHERS) + 1):
+            turns = self.workload.turns(number * ITEMS_EACH % STORED, ITEMS_EACH)
+            crowded.load(f"other{number}" if number else "me", turns)
+        crowded.close()
+
+    def run(self):
+        alone, crowded = self.store, self._open(self.locations[1])
+        times = {alone: [], crowded: []}
+        for number, query in enumerate(self.queries * 2):
+            for store in (alone, crowded)[:: 1 if number % 2 else -1]:
+                times[store].append(timed(store.recall, "me", query))
+        return {"neighbours": ratio(times[crowded], times[alone])}
+
+
+class Spaces(Measure):
+    """A person and two spaces, all of one size. The two recalls take turns."""
+
+    NAMES = ("home", "team")
+
+    def fill(self):
+        super().fill()
+        author = self.store.engine.for_user("me").owner_id
+        for number, name in enumerate(self.NAMES, 1):
+            space = self.store.engine.for_space(name)
+            space.add_member(author)
+            turns = self.workload.turns(number * ITEMS_EACH, ITEMS_EACH)
+            space.add_messages(datasets.message(turn) | {"author": author} for turn in turns)
+
+    def run(self):
+        memory, alone, together = self.store.engine.for_user("me"), [], []
+        for query in self.queries:
+            alone.append(timed(memory.recall, query))
+            together.append(timed(partial(memory.recall, spaces=self.NAMES), query))
+        return {"spaces": ratio(together, alone)}
+
+
+class Bulk(Measure):
+    def fill(self):
+        pass
+
+    def run(self):
+        self.warm_up()
+        size, times = self.scaled(BULK), {"turns": ([], []), "facts": ([], [])}
+        for start in range(0, BULK_CALLS * size, size):
+            turns, facts = self.workload.turns(start, size), self.workload.facts[start:][:size]
+            for name, load, given, texts in (
+                ("turns", self.store.load, turns, list(map(spoken, turns))),
+                ("facts", self.store.load_facts, facts, facts),
+            ):
+                times[name][1].append(timed(self.model.embed, texts))
+                times[name][0].append(timed(load, name, given))
+        return {f"bulk {name}": ratio(*each) for name, each in times.items()}
+
+
+class Crowd(Measure):
+    """One recall for each person, none of whom this process has opened."""
+
+    def fill(self):
+        for number in range(self.scaled(CROWD)):
+            self.store.load(number, self.workload.turns(number * TURNS_EACH % STORED, TURNS_EACH))
+
+    def run(self):
+        count, chooser = self.scaled(CROWD), random.Random(0)
+        people = iter(chooser.sample(range(count), count))
+        queries = chooser.choices(self.workload.questions, k=count)
         return {
-            f"recall {size}": steady,
-            f"rewritten {size}": cost(recall, self._queries, model, before=write),
-            f"cold {size}": cold,
-            f"bytes {size}": {"x": stored / size},
+            "first recall": cost(lambda q: self.store.recall(next(people), q), queries, self.model),
+            "megabytes": {"x": resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1024},
+            "descriptors": {"x": len(list(Path("/proc/self/fd").iterdir()))},
         }
 
-    def neighbours(self):
-        """Two stores take turns, so that the machine's drift cancels out."""
-        alone, crowded = self._loaded(ITEMS_EACH), self._loaded(ITEMS_EACH)
-        with self._loading():
-            for number in range(1, OTHERS + 1):
-                turns = self._workload.turns(number % 16 * ITEMS_EACH, ITEMS_EACH)
-                crowded.load(f"other{number}", turns, by_session=False)
-        times = {alone: [], crowded: []}
-        for number, query in enumerate(self._queries * 2):
-            for store in (alone, crowded)[:: 1 if number % 2 else -1]:
-                times[store].append(timed(store.recall, "me", query)[1])
-        return {"neighbours": {"x": median(times[crowded]) / median(times[alone])}}
 
-    def spaces(self):
-        """A person and two spaces, all of one size. The two recalls take turns."""
-        store, names = self._loaded(ITEMS_EACH), ["home", "team"]
-        memory = store.engine.for_user("me")
-        with self._loading():
-            for number, name in enumerate(names, 1):
-                space = store.engine.for_space(name)
-                space.add_member(memory.owner_id)
-                turns = self._workload.turns(number * ITEMS_EACH, ITEMS_EACH)
-                space.add_messages(datasets.message(t) | {"author": memory.owner_id} for t in turns)
-        alone, together = [], []
-        for query in self._queries:
-            alone.append(timed(memory.recall, query)[1])
-            together.append(timed(partial(memory.recall, spaces=names), query)[1])
-        return {"spaces": {"x": median(together) / median(alone)}}
+class Serving(Measure):
+    def fill(self):
+        from benchmarks.compare import serving
 
-    def save(self):
-        """Among 10,000 facts, every one of which a new fact could contradict."""
-        store = next(self._stores)
-        with self._loading():
-            store.load_facts("me", [spoken(turn) for turn in self._workload.turns(0, SIZES[1])])
-        new = random.Random(1).sample(self._workload.sentences, SAVES)
-        return {"save": cost(partial(store.save, "me"), new, self._workload.model)}
+        for number in range(self.scaled(serving.CLIENTS)):
+            self.store.load(number, self.workload.turns(number * ITEMS_EACH % STORED, ITEMS_EACH))
+            self.store.engine.for_user(number).index()  # or the daemon would do it during the run
 
-    def chat(self):
-        """Whole turns of people drawn at random, nearly all of whom are met for the first time."""
-        store, chooser, workload = next(self._stores), random.Random(2), self._workload
-        with self._loading():
-            for person in range(PEOPLE):
-                turns = workload.turns(person % 1_000 * TURNS_EACH, TURNS_EACH)
-                store.load(f"p{person}", turns, by_session=False)
+    def run(self):
+        from benchmarks.compare import serving
 
-        def turn(message):
-            store.chat(f"p{chooser.randrange(PEOPLE)}", message, chooser.choice(workload.sentences))
+        clients = self.scaled(serving.CLIENTS)
+        return serving.measure(self.workload, self.store.engine, self.locations[0], clients)
 
-        return {"chat": cost(turn, self._queries, workload.model)}
 
-    def turn(self):
-        """The two halves of a chat turn, for one person whose 600 items are all their own words."""
-        store, workload = next(self._stores), self._workload
-        memory, said = store.engine.for_user("me"), workload.texts(0, ITEMS_EACH)
-        memory.add_messages([{"role": "user", "content": text} for text in said])
-        brief = cost(partial(memory.brief, profile=True), self._queries, workload.model)
-        ratios = []
-        for text in workload.texts(ITEMS_EACH, SAVES):
-            needed = [text, *(text[start:stop] for start, stop in split(text))]
-            alone = timed(workload.model.embed, list(dict.fromkeys(needed)))[1]
-            added = timed(memory.add_messages, [{"role": "user", "content": text}])[1]
-            ratios.append(added / alone)
-        return {"brief": brief, "add": {"x": median(ratios)}}
-
-    def bulk(self):
-        store, embed = next(self._stores), self._workload.model.embed
-        ratios = {"bulk turns": [], "bulk facts": []}
-        for call in range(BULK_CALLS):
-            turns = self._workload.turns(call * BULK, BULK)
-            texts = [spoken(turn) for turn in turns]
-            alone = timed(embed, texts)[1]
-            load = partial(store.load, by_session=False)
-            ratios["bulk turns"].append(timed(load, "turns", turns)[1] / alone)
-            ratios["bulk facts"].append(timed(store.load_facts, "facts", texts)[1] / alone)
-        return {name: {"x": median(values)} for name, values in ratios.items()}
-
-    def _loaded(self, size):
-        store = next(self._stores)
-        with self._loading():
-            store.load("me", self._workload.turns(0, size))
-        return store
-
-    @contextmanager
-    def _loading(self):
-        self._embedder.is_loading = True
-        yield
-        self._embedder.is_loading = False
+# The slowest to fill come first.
+MEASURES = {
+    "100000": partial(Recall, 100_000),
+    "crowd": Crowd,
+    "neighbours": Neighbours,
+    "quality": Quality,
+    "chat": Chat,
+    "serving": Serving,
+    "save": Save,
+    "10000": partial(Recall, STORED),
+    "session": Session,
+    "size": Size,
+    "spaces": Spaces,
+    "600": partial(Recall, ITEMS_EACH),
+    "bulk": Bulk,
+}
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("step", choices=("fill", "run"))
     parser.add_argument("system", choices=SYSTEMS)
+    parser.add_argument("measure", choices=MEASURES)
     parser.add_argument("data")
-    parser.add_argument(
-        "measure", help="quality, neighbours, spaces, save, bulk, chat, turn, or a number of items"
-    )
-    parser.add_argument("locations", nargs="+", help="empty stores")
-    parser.add_argument("--queries", type=int, default=QUERIES)
+    parser.add_argument("locations", nargs="+")
+    parser.add_argument("--answers", type=Path, required=True)
+    parser.add_argument("--calls", type=int, default=CALLS)
+    parser.add_argument("--scale", type=float, default=1)
     options = parser.parse_args()
-    workload = Workload(options.data, SIZES[-1] if options.measure == str(SIZES[-1]) else SIZES[1])
-    bench = Bench(options.system, options.locations, workload, options.queries)
-    name = options.measure
-    result = bench.recall(int(name)) if name.isdigit() else getattr(bench, name)()
-    json.dump(result, sys.stdout)
+    system, workload = SYSTEMS[options.system], Workload(options.data)
+    embedder = workload.model
+    if options.step == "fill":
+        embedder = remembered.Embedder(options.answers, embedder)
+        if system.read:
+            remembered.remember_the_reader(options.answers)
+    open_store = partial(system, embedder=embedder)
+    measure = MEASURES[options.measure](open_store, options.locations, workload, options)
+    json.dump(getattr(measure, options.step)(), sys.stdout)
+    measure.store.close()
 
 
 if __name__ == "__main__":

@@ -14,25 +14,13 @@ from http.client import HTTPConnection
 
 import numpy as np
 
-from benchmarks.compare.systems import Ownmem
-from benchmarks.compare.workload import Workload, timed
+from benchmarks.compare.workload import timed
 from ownmem.client import launcher, settings
 from ownmem.daemon import keys
 from ownmem.engine import parts_of
 
-CLIENTS, ITEMS_EACH, REQUESTS_EACH, WARM_UP = 32, 600, 40, 15
+CLIENTS, REQUESTS_EACH, WARM_UP = 32, 40, 15
 SAVE_SHARE = 0.1
-
-
-def fill(workload, location):
-    embedder = workload.precomputed()
-    embedder.is_loading = True
-    store = Ownmem(location, embedder)
-    for number in range(CLIENTS):
-        store.load(number, workload.turns(number % 16 * ITEMS_EACH, ITEMS_EACH), by_session=False)
-        store.engine.for_user(number).index()  # or the daemon would do it during the run
-    embedder.is_loading = False
-    return store
 
 
 def work(workload, number, count):
@@ -40,7 +28,7 @@ def work(workload, number, count):
     chooser = random.Random(f"{number} {count}")
     for _ in range(count):
         if chooser.random() < SAVE_SHARE:
-            yield "/v1/memories", {"content": chooser.choice(workload.sentences)}
+            yield "/v1/memories", {"content": chooser.choice(workload.new_facts)}
         else:
             yield "/v1/recall", {"query": chooser.choice(workload.questions)}
 
@@ -64,26 +52,26 @@ def over_http(port, key, number, requests):
 def in_process(engine, number, requests):
     memory = engine.for_user(number)
     return [
-        timed(partial(memory.recall if "query" in b else memory.save, **b))[1] for _, b in requests
+        timed(partial(memory.recall if "query" in b else memory.save, **b))[0] for _, b in requests
     ]
 
 
-def load(workload, caller, threads, count):
+def load(workload, clients, caller, threads, count):
     """Each request's milliseconds, and the requests a second. A few go first, to warm up."""
     with ThreadPoolExecutor(threads) as pool:
-        list(pool.map(lambda n: caller(n, work(workload, n, WARM_UP)), range(CLIENTS)))
+        list(pool.map(lambda n: caller(n, work(workload, n, WARM_UP)), range(clients)))
         start = time.perf_counter()
-        each = list(pool.map(lambda n: caller(n, work(workload, n, count)), range(CLIENTS)))
-        return np.concatenate(each), CLIENTS * count / (time.perf_counter() - start)
+        each = list(pool.map(lambda n: caller(n, work(workload, n, count)), range(clients)))
+        return np.concatenate(each), clients * count / (time.perf_counter() - start)
 
 
-def main(data, location):
-    workload = Workload(data, 10_000)
-    with fill(workload, location).engine as engine:
+def measure(workload, engine, location, clients):
+    with engine:
         key = keys.create(parts_of(engine), keys.HOME, "service").key
         # A thread for each core, which is the library at its best. One more request, so that the
         # daemon's saves are of other texts and not repeats.
-        _, library = load(workload, partial(in_process, engine), os.cpu_count(), REQUESTS_EACH + 1)
+        caller = partial(in_process, engine)
+        _, library = load(workload, clients, caller, os.cpu_count(), REQUESTS_EACH + 1)
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
     environment = {k: v for k, v in os.environ.items() if not k.startswith(("OWNMEM_", "MEMLOOM_"))}
@@ -96,7 +84,7 @@ def main(data, location):
                 while daemon.poll() is None and not launcher.find(settings.load(environment)):
                     time.sleep(0.2)
                 caller = partial(over_http, port, key)
-                times, rate = load(workload, caller, CLIENTS, REQUESTS_EACH)
+                times, rate = load(workload, clients, caller, clients, REQUESTS_EACH)
             finally:
                 daemon.terminate()
     return {
@@ -105,7 +93,3 @@ def main(data, location):
         "p50": {"x": np.percentile(times, 50)},
         "p99": {"x": np.percentile(times, 99)},
     }
-
-
-if __name__ == "__main__":
-    json.dump(main(*sys.argv[1:]), sys.stdout)

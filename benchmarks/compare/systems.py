@@ -8,7 +8,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from benchmarks.compare.workload import spoken
-from benchmarks.datasets import load, message
+from benchmarks.datasets import load
 
 DIMENSIONS = 384
 
@@ -32,11 +32,11 @@ class Ownmem:
         self._open()
         self.recall("warm-up", "connects")
 
-    def load(self, user, turns, *, by_session=True):
-        if by_session:
-            load(self._memory(user), turns)
-        else:
-            self._memory(user).add_messages(map(message, turns))
+    def close(self):
+        self.engine.close()
+
+    def load(self, user, turns):
+        load(self._memory(user), turns)
 
     def load_facts(self, user, texts):
         self._memory(user).save_many(texts)
@@ -47,11 +47,18 @@ class Ownmem:
     def save(self, user, text):
         self._memory(user).save(text)
 
-    def chat(self, user, message, reply):
-        memory = self._memory(user)
-        memory.brief(message, profile=True)
+    def brief(self, user, query):
+        self._memory(user).brief(query, profile=True)
+
+    def chat(self, user, session, message, reply):
+        self.brief(user, message)
         turns = [{"role": "user", "content": message}, {"role": "assistant", "content": reply}]
-        memory.add_messages(turns, session_id="now")
+        self._memory(user).add_messages(turns, session_id=session)
+
+    def read(self, text):
+        from ownmem.engine import parts_of
+
+        parts_of(self.engine).reader.read(text)
 
     def stored_bytes(self):
         if "://" not in self._location:
@@ -81,11 +88,19 @@ def _folder_bytes(folder):
 
 
 class _Peer:
+    read = None  # they have no reader
+
     def reopen(self):
         """They keep no cache for each person."""
 
-    def chat(self, user, message, reply):
-        self.recall(user, message)
+    def close(self):
+        """They hold nothing back."""
+
+    def brief(self, user, query):
+        self.recall(user, query)
+
+    def chat(self, user, session, message, reply):
+        self.brief(user, message)
         self.load_facts(user, [message, reply])
 
     def stored_bytes(self):
@@ -126,7 +141,7 @@ class Mem0(_Peer):
     def embed(self, text, _purpose=None):
         return self._embedder.embed([text])[0].tolist()
 
-    def load(self, user, turns, *, by_session=True):
+    def load(self, user, turns):
         for turn in turns:
             self._memory.add(spoken(turn), user_id=user, metadata={"turn": turn["id"]}, infer=False)
 
@@ -164,7 +179,7 @@ class LangGraph(_Peer):
         self._store = SqliteStore(connection, index=index)
         self._store.setup()
 
-    def load(self, user, turns, *, by_session=True):
+    def load(self, user, turns):
         from langgraph.store.base import PutOp
 
         puts = [PutOp((user, "m"), turn["id"], {"text": spoken(turn)}) for turn in turns]

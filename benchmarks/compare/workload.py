@@ -1,87 +1,101 @@
-"""The texts, the vectors and the stopwatch that every system shares."""
+"""The texts and the stopwatch that every system shares. The texts are real chat, in English."""
 
-import hashlib
-import json
 import random
 import re
 import time
 from datetime import UTC, datetime, timedelta
-from pathlib import Path
+from functools import cached_property
+from itertools import cycle, islice
 from statistics import median
 
-import numpy as np
-
+from benchmarks import datasets
 from ownmem.providers.local import LocalEmbedder
 
-CACHE = Path(".tools/bench")
-SESSION_TURNS = 20
+STORED = 10_000  # distinct turns that people are filled with. The rest are said while timing
+SHORT = 200  # characters
+_QUESTION = 100  # the same
+_FIRST = datetime(2022, 1, 1, tzinfo=UTC)
 
 
 class Workload:
-    def __init__(self, data, size):
-        self.conversations = json.loads(Path(data).read_bytes())
-        self.folder = Path(data).parent  # of the other evaluation sets
-        self.model = LocalEmbedder()
-        turns = [turn for each in self.conversations for turn in each["turns"]]
-        self.questions = [q["question"] for each in self.conversations for q in each["questions"]]
-        self.sentences = sorted(
-            {s for turn in turns for s in re.split(r"(?<=[.!?]) +", turn["text"]) if len(s) > 25}
-        )
-        self._speakers = sorted({turn["speaker"] for turn in turns})
-        self._texts = self._distinct_texts(size)
-
-    def texts(self, start, count):
-        """Distinct texts, each two of the conversations' sentences."""
-        return self._texts[start : start + count]
+    def __init__(self, folder):
+        self.folder, self.model = folder, LocalEmbedder()
+        chats = [
+            [turn | {"session": chat["name"]} for turn in chat["turns"]]
+            for chat in datasets.read(folder, "wild-chats")
+            if chat["language"] == "en"
+        ] + [
+            [turn | {"session": f"{each['name']} {turn['session']}"} for turn in each["turns"]]
+            for each in datasets.read(folder, "real-chats")["people"]
+        ]
+        random.Random(0).shuffle(chats)
+        every = [turn for chat in chats for turn in chat if turn["text"].strip()]
+        self._stored, self._later = every[:STORED], every[STORED:]
 
     def turns(self, start, count):
-        """Those texts as a long conversation, in the shape of the evaluation data."""
-        first = datetime(2022, 1, 1, tzinfo=UTC)
+        """Chat after chat, in the shape of the evaluation data. Past STORED, they come again."""
+        return _numbered(islice(cycle(self._stored), start, start + count), start)
+
+    def later_turns(self, count):
+        """Of other chats, and later than any of those."""
+        return _numbered(self._later[:count], 100 * STORED)
+
+    def short_turns(self):
+        own = (turn for turn in self._stored if turn["role"] == "user")
+        return _numbered((turn for turn in own if len(turn["text"]) <= SHORT), 0)
+
+    def exchanges(self, after):
+        """Where a chat of at least `after` turns goes on with the person's message and a reply."""
+        turns = self._stored
         return [
-            {
-                "id": str(number),
-                "session": f"s{number // SESSION_TURNS}",
-                "at": (first + timedelta(minutes=10 * number)).isoformat(),
-                "speaker": self._speakers[number % len(self._speakers)],
-                "text": text,
-            }
-            for number, text in enumerate(self.texts(start, count), start)
+            n
+            for n in range(after, STORED - 1)
+            if turns[n - after]["session"] == turns[n + 1]["session"]
+            and (turns[n]["role"], turns[n + 1]["role"]) == ("user", "assistant")
         ]
 
-    def precomputed(self):
-        """The real model's vectors for all the turns, worked out once and kept on disk."""
-        texts = [spoken(turn) for turn in self.turns(0, len(self._texts))]
-        # What is the person's own is also embedded sentence by sentence.
-        texts += self.sentences
-        key = hashlib.sha256(json.dumps([self.model.fingerprint, texts]).encode()).hexdigest()
-        path = CACHE / f"{key[:16]}.npy"
-        if not path.exists():
-            CACHE.mkdir(parents=True, exist_ok=True)
-            np.save(path, self.model.embed(texts))
-        return Precomputed(self.model, texts, np.load(path, mmap_mode="r"))
+    @cached_property
+    def questions(self):
+        """Short ones, since a long query's embedding would hide the cost of the search."""
+        asked = (turn["text"] for turn in self._later if turn["role"] == "user")
+        return _shuffled(text for text in asked if text.endswith("?") and len(text) <= _QUESTION)
 
-    def _distinct_texts(self, size):
-        chooser, texts = random.Random(0), {}
-        while len(texts) < size:
-            texts[" ".join(chooser.sample(self.sentences, 2))] = None
-        return list(texts)
+    @cached_property
+    def facts(self):
+        """Sentences that people wrote. There are too few about themselves to fill a store."""
+        said = (turn["text"] for turn in self._stored + self._later if turn["role"] == "user")
+        sentences = (each.strip() for text in said for each in re.split(r"(?<=[.!?]) |\n", text))
+        sentences = dict.fromkeys(each for each in sentences if 25 < len(each) <= SHORT)
+        new = set(self.new_facts)
+        return [each for each in sentences if each not in new]
+
+    @cached_property
+    def new_facts(self):
+        """What people did say about themselves, by the labels."""
+        return _shuffled(
+            turn["text"][each["start"] : each["stop"]]
+            for turn in self._stored + self._later
+            for each in turn.get("statements", ())
+            if each["sure"] and 25 < each["stop"] - each["start"] <= SHORT
+        )
 
 
-class Precomputed:
-    """Looks vectors up while `is_loading`. Whatever is timed runs the model."""
+def _numbered(turns, start):
+    return [
+        {
+            "id": str(number),
+            "session": f"{turn['session']} {number // STORED}",
+            "at": (_FIRST + timedelta(minutes=number)).isoformat(),
+            "role": turn["role"],
+            "text": turn["text"],
+        }
+        for number, turn in enumerate(turns, start)
+    ]
 
-    def __init__(self, model, texts, vectors):
-        self.fingerprint = model.fingerprint
-        self.is_loading = False
-        self._model = model
-        self._known = dict(zip(texts, np.asarray(vectors), strict=True))
 
-    def embed(self, texts):
-        if not self.is_loading:
-            return self._model.embed(texts)
-        if new := [text for text in dict.fromkeys(texts) if text not in self._known]:
-            self._known.update(zip(new, self._model.embed(new), strict=True))
-        return np.array([self._known[text] for text in texts])
+def _shuffled(texts):
+    distinct = list(dict.fromkeys(texts))
+    return random.Random(0).sample(distinct, len(distinct))
 
 
 def spoken(turn):
@@ -89,17 +103,24 @@ def spoken(turn):
 
 
 def timed(call, *arguments):
-    start = time.perf_counter()
-    result = call(*arguments)
-    return result, (time.perf_counter() - start) * 1000
+    """Milliseconds by the clock, and of the processor in all of this process's threads."""
+    start, used = time.perf_counter(), time.process_time()
+    call(*arguments)
+    return (time.perf_counter() - start) * 1000, (time.process_time() - used) * 1000
+
+
+def ratio(times, to):
+    """Of the medians of two lists of times."""
+    (ms, used), (other_ms, other_used) = (map(median, zip(*t, strict=True)) for t in (times, to))
+    return {"ms": ms, "x": ms / other_ms, "processor": used / other_used}
 
 
 def cost(call, texts, model, before=None):
-    """The p50 of `call(text)` over that of embedding the text. The two take turns."""
-    embed_ms, call_ms = [], []
+    """`call(text)` over embedding the text. The two take turns."""
+    embeddings, calls = [], []
     for text in texts:
         if before:
             before()
-        embed_ms.append(timed(model.embed, [text])[1])
-        call_ms.append(timed(call, text)[1])
-    return {"ms": median(call_ms), "x": median(call_ms) / median(embed_ms)}
+        embeddings.append(timed(model.embed, [text]))
+        calls.append(timed(call, text))
+    return ratio(calls, embeddings)
