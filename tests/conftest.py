@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pytest
 
-from ownmem.index import blocks
 from ownmem.profile import reader
 from ownmem.profile.gauge import gauge_of
+from ownmem.store import packing
 from tests.support import citus
 from tests.support.daemons import Relay
 from tests.support.engines import EMBEDDER, Clock, open_engine, remembering_network
@@ -69,9 +69,9 @@ def pytest_terminal_summary(terminalreporter):
 
 @pytest.fixture(scope="session", autouse=True)
 def _small_blocks():
-    """So that every test has packed blocks to isolate, delete from and erase."""
+    """So that every test has joined blocks to isolate, delete from and erase."""
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(blocks, "SPAN", 32)
+        patch.setattr(packing, "SPAN", 32)
         yield
 
 

@@ -5,6 +5,7 @@ from functools import partial
 
 from ownmem.handle import scope_of
 from tests.faults.people import SECRET, derived, fill, kept, rows
+from tests.support.chunks import stored_chunks
 from tests.support.traces import traces
 
 USER = "subject_7"
@@ -98,7 +99,7 @@ class Reembed(Operation):
                     [[last]] = tx.rows(
                         "SELECT reembedded_seq FROM accounts WHERE owner_id = :owner"
                     )
-                    seqs = tx.column("SELECT seq FROM chunks WHERE owner_id = :owner")
+                    seqs = [chunk.version_seq for chunk in stored_chunks(tx)]
                     waiting += sum(not tx.account.reembedding_to or seq > last for seq in seqs)
         assert engine.reembed().chunks == waiting, "it did not resume where it stopped"
         return done

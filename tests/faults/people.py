@@ -6,6 +6,7 @@ import numpy as np
 
 from ownmem.handle import scope_of
 from ownmem.store.schema import person_tables
+from tests.support.chunks import stored_chunks
 
 SECRET = "quetzal"  # in all that `fill` writes
 
@@ -44,8 +45,7 @@ def kept(mem):
 def derived(mem):
     """What the engine made of it."""
     with scope_of(mem).read() as tx:
-        stored = tx.column("SELECT embedding FROM chunks WHERE owner_id = :owner")
-        vectors = sorted(tx.matrix(stored).round(4).tolist()) if stored else []
+        vectors = sorted(chunk.vector for chunk in stored_chunks(tx))
     return {
         "hits": sorted(hit.content for hit in mem.recall(SECRET, limit=100)),
         "vectors": vectors,

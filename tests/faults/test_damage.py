@@ -33,14 +33,14 @@ def truncated(path):
 
 def unreadable_schema(path):
     path.write_bytes(
-        path.read_bytes().replace(b"CREATE TABLE chunks", b"CREATE \xff\xfeBLE chunks")
+        path.read_bytes().replace(b"CREATE TABLE blocks", b"CREATE \xff\xfeBLE blocks")
     )
 
 
 def lost_rows(path):
     """Damage that SQLite cannot see."""
     with closing(sqlite3.connect(path)) as connection:
-        connection.executescript("DELETE FROM versions; UPDATE chunks SET embedding = x'00'")
+        connection.executescript("DELETE FROM versions; UPDATE blocks SET vectors = x'00'")
 
 
 def unreadable_text(path):

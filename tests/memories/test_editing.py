@@ -56,5 +56,5 @@ def test_delete_removes_every_version_and_all_that_was_derived(mem, clock):
         with pytest.raises(NotFoundError):
             method(id)
     with mem._scope.read() as tx:
-        for table in ("items", "versions", "labels", "chunks", "postings"):
+        for table in ("items", "versions", "labels", "blocks"):
             assert tx.column(f"SELECT count(*) FROM {table} WHERE owner_id = :owner") == [0]

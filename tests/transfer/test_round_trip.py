@@ -12,6 +12,7 @@ from ownmem.errors import InvalidInputError
 from ownmem.transfer import layout
 from tests.support.administering import admin, transaction
 from tests.support.archives import exported
+from tests.support.chunks import stored_chunks
 from tests.support.embedders import OtherSpace
 from tests.transfer.people import fill, held, restore, seen
 
@@ -36,16 +37,13 @@ TABLES = {
     "documents.jsonl": ("documents",),
     "journal.jsonl": ("journal",),
     "copies.jsonl": ("copied_files",),
-    layout.VECTORS: ("chunks",),
+    layout.VECTORS: ("blocks",),
     layout.FILES: ("files",),
     layout.MANIFEST: ("tombstones", "mark_secrets", "message_order"),
 }
 DERIVED_TABLES = (
     "accounts",
-    "blocks",
     "labels",
-    "postings",
-    "sentences",
     "readings",
     "statements",
     "successions",
@@ -77,6 +75,12 @@ def rows_of(mem, table):
     return sorted(repr([bytes(v) if isinstance(v, memoryview) else v for v in r]) for r in rows)
 
 
+def chunks_of(mem):
+    mem.index()  # a restore leaves the sentences to be cut
+    with transaction(mem, "read") as tx:
+        return [each._replace(version_seq=0, item_seq=0) for each in stored_chunks(tx)]
+
+
 def test_every_table_is_exported_or_derived_and_every_column_survives(mem, other, location, clock):
     fill(mem, clock)
     mem.forget(mem.add_messages([{"role": "user", "content": "Oops", "id": "gone"}]))
@@ -93,6 +97,7 @@ def test_every_table_is_exported_or_derived_and_every_column_survives(mem, other
     assert other.profile() == mem.profile()  # each store reads sentences for itself
     for table in tables - {"blocks"}:  # they are cut by the sequence, which each has their own
         assert rows_of(other, table) == rows_of(mem, table) != [], table
+    assert chunks_of(other) == chunks_of(mem) != []
 
 
 def test_a_person_goes_from_folders_to_postgres_and_back(opened, tmp_path, database, clock):

@@ -14,10 +14,12 @@ from ownmem.conflicts.comparison import (
 )
 from ownmem.corpus import journal, reading, todo
 from ownmem.corpus.reading import Version
+from ownmem.index import blocks
 from ownmem.profile.rows import of_versions
 from ownmem.records import OnConflict
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
+from ownmem.store.packing import vectors_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -37,12 +39,12 @@ def review(scope: Scope, versions: list[Version], *, fold: bool = True) -> Itera
     """
     now = scope.now()
     with scope.search() as (tx, index):
-        vectors = reading.first_vectors(tx, [version.seq for version in versions])
-        versions = [v for v in versions if v.seq in vectors and v.is_live(now)]
+        chunks = blocks.chunks_of(tx, [version.seq for version in versions])
+        versions = [v for v in versions if v.seq in chunks and v.is_live(now)]
         if not versions:
             return
         seqs = [version.seq for version in versions]
-        matrix = tx.matrix([vectors[seq] for seq in seqs])
+        matrix = vectors_of([chunks[seq][0].vector for seq in seqs])
         near = list(nearest_stored(tx, index, matrix, now, before=seqs))
         others = reading.by_seq(tx, list({seq for each in near for _, seq in each}))
         known = conflicts.known_pairs(tx, [version.id for version in versions])

@@ -31,4 +31,4 @@ def spans(text: str, size: int = CHUNK_TOKENS) -> list[tuple[int, int]]:
         placed = [(offset + start, offset + start + len(chunk)) for start, chunk in chunks]
         offset = placed.pop()[0] if end < len(text) and len(placed) > 1 else end
         found += placed
-    return found
+    return found or [(0, 0)]  # every version has a chunk

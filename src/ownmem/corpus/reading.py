@@ -185,15 +185,5 @@ def in_other_projects(tx: Transaction, project: str) -> list[int]:
     return in_projects(tx, sorted(set(names).difference(projects.same_among(project, names))))
 
 
-def first_vectors(tx: Transaction, seqs: list[int]) -> dict[int, bytes]:
-    """The stored embedding of each version's first chunk."""
-    rows = tx.rows(
-        "SELECT version_seq, embedding FROM chunks "
-        "WHERE owner_id = :owner AND version_seq IN :seqs ORDER BY start DESC",
-        seqs=seqs,
-    )
-    return {row[0]: row[1] for row in rows}
-
-
 def item_ids(tx: Transaction) -> set[str]:
     return set(tx.column("SELECT id FROM items WHERE owner_id = :owner"))

@@ -94,6 +94,6 @@ def remove_versions(tx: Transaction, seqs: list[int]) -> None:
 def tidy(tx: Transaction) -> None:
     """After deleting."""
     names.prune(tx)
-    blocks.drop_stale(tx)
+    blocks.drop_deleted(tx)
     tx.note_removal()
     tx.scrub = True

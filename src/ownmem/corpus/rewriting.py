@@ -13,6 +13,7 @@ import numpy as np
 from ownmem.corpus import dismissals, names, reading, todo, writing
 from ownmem.corpus.reading import Version
 from ownmem.corpus.writing import Draft
+from ownmem.index import blocks
 from ownmem.language.words import terms
 from ownmem.store.base import Transaction, Vectors
 
@@ -51,8 +52,7 @@ def copy_of(version: Version) -> Draft:
 def reword(tx: Transaction, history: History, drafts: Sequence[Draft]) -> None:
     """Give an item these versions in place of its own. The caller tidies afterwards."""
     last = history[-1]
-    [stored] = tx.matrix(list(reading.first_vectors(tx, [last.seq]).values()))
-    writing.embed(_Blank(len(stored)), drafts, known={})
+    writing.embed(_Blank(blocks.width(tx)), drafts, known={})
     swap(tx, history, drafts)
     todo.queue(tx, "embed", [draft.seq for draft in drafts])
     dismissals.prune(tx, last.id, [draft.content for draft in drafts])

@@ -3,9 +3,9 @@
 import json
 import uuid
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any, Final
+from typing import TYPE_CHECKING, Any
 
 from ownmem.corpus import sentences, todo
 from ownmem.corpus.chunking import spans
@@ -16,13 +16,12 @@ from ownmem.language.sentences import split
 from ownmem.language.words import grams, terms
 from ownmem.providers.embedder import Embedder, unit_vectors
 from ownmem.records import CONTEXT
+from ownmem.store import packing
 from ownmem.store.base import Transaction, Vectors
 from ownmem.values.digests import digest, labels
 
 if TYPE_CHECKING:
     from ownmem.profile.reading import Read
-
-MOST_USES: Final = 255
 
 
 def new_id() -> str:
@@ -163,9 +162,10 @@ def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:
         return
     if drafts[0].fingerprint:  # blank vectors have none, and fit any space
         fingerprints.claim(tx, drafts[0].fingerprint, len(drafts[0].chunks[0].vector))
-    seqs = iter(tx.take_seqs(sum(1 + len(draft.chunks) for draft in drafts)))
+    # A number for each chunk too, so that a stretch of the sequence holds only so many.
+    seq = tx.take_seqs(sum(1 + len(draft.chunks) for draft in drafts))[0]
     for draft in drafts:
-        draft.seq = next(seqs)
+        draft.seq, seq = seq, seq + 1 + len(draft.chunks)
     tx.insert("items", [_item_row(draft) for draft in drafts if draft.number == draft.first_number])
     tx.insert("versions", [_version_row(draft, now) for draft in drafts])
     tx.insert(
@@ -174,19 +174,8 @@ def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:
     )
     todo.queue(tx, "extract", (draft.seq for draft in drafts))
     todo.queue(tx, "distil", (draft.seq for draft in drafts if draft.role is not None))
-    chunks = [(next(seqs), draft.seq, chunk) for draft in drafts for chunk in draft.chunks]
-    tx.insert("chunks", [_chunk_row(*numbered) for numbered in chunks])
-    tx.insert(
-        "postings",
-        [
-            {"term": term, "chunk_seq": seq, "uses": min(uses, MOST_USES)}
-            for seq, _, chunk in chunks
-            for term, uses in (dict.fromkeys(chunk.grams, 1) | chunk.terms).items()
-        ],
-    )
-    sentences.store(tx, [(v, seq, each) for seq, v, c in chunks for each in c.sentences or ()])
     todo.queue(tx, "read", (d.seq for d in drafts if d.may_be_own and d.read is None))
-    blocks.pack(tx, drafts[0].seq - 1)
+    blocks.add(tx, list(_stored_chunks(tx, drafts, now)))
 
 
 def retire(
@@ -243,13 +232,30 @@ def _version_row(draft: Draft, now: int) -> dict[str, object]:
     }
 
 
-def _chunk_row(seq: int, version_seq: int, chunk: Chunk) -> dict[str, object]:
-    return {
-        "seq": seq,
-        "version_seq": version_seq,
-        "start": chunk.start,
-        "stop": chunk.stop,
-        "terms": chunk.terms.total(),
-        "traits": chunk.traits,
-        "embedding": chunk.vector,
-    }
+def _stored_chunks(tx: Transaction, drafts: Sequence[Draft], now: int) -> Iterator[packing.Chunk]:
+    items = {d.id: (d.seq, d.role, d.session_id, d.name) for d in drafts}
+    if older := [draft.id for draft in drafts if draft.number != draft.first_number]:
+        query = "SELECT id, seq, role, session_id, name FROM items WHERE owner_id = :owner"
+        items |= {row[0]: row[1:] for row in tx.rows(f"{query} AND id IN :ids", ids=older)}
+    for draft in drafts:
+        item_seq, role, session_id, name = items[draft.id]
+        for chunk in draft.chunks:
+            yield packing.Chunk(
+                version_seq=draft.seq,
+                item_seq=item_seq,
+                terms=chunk.terms.total(),
+                traits=chunk.traits,
+                at=now if draft.at is None else draft.at,
+                offset=draft.offset,
+                recorded_at=now if draft.recorded_at is None else draft.recorded_at,
+                expires_at=packing.NEVER if draft.expires_at is None else draft.expires_at,
+                start=chunk.start,
+                stop=chunk.stop,
+                kind=draft.kind,
+                role=role,
+                session_id=session_id,
+                speaker=None if role is None else name,
+                vector=packing.steps_of(chunk.vector[None]).tobytes(),
+                postings=packing.postings_of(dict.fromkeys(chunk.grams, 1) | chunk.terms),
+                sentences=[each.stored() for each in chunk.sentences or ()],
+            )

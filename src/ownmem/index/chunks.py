@@ -3,7 +3,8 @@
 An index is a snapshot and never changes. Catching up makes a new one from what has changed since.
 """
 
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Final, Generic, TypeVar
@@ -12,13 +13,15 @@ import numpy as np
 
 from ownmem import limits
 from ownmem.index import blocks, fingerprints
-from ownmem.index.blocks import NEVER, Block
 from ownmem.index.columns import Column, Ints, Mask, Table
-from ownmem.index.directions import Directions, steps_of
+from ownmem.index.directions import Directions, steps_in
+from ownmem.index.postings import Postings, keys_of
 from ownmem.index.sentences import Sentences
 from ownmem.index.traits import is_assistant
 from ownmem.records import ALL_KINDS
+from ownmem.store import packing
 from ownmem.store.base import Account, Transaction, Vectors
+from ownmem.store.packing import NEVER, NUMBERS, Block
 
 __all__ = ["ASSISTANT", "NEVER", "NONE", "USER", "Index", "Ints", "Mask"]
 
@@ -28,7 +31,6 @@ NONE: Final = -1  # the session, speaker or voice of what has none
 USER: Final = 0
 ASSISTANT: Final = 1
 _DERIVED_BYTES: Final = 192  # for each chunk, what ranking computes once and keeps
-_NUMBERS: Final = 10  # the leading columns, which are as a block has them
 _VOICE: Final = 11
 _SESSION: Final = 12
 _RETIRED_AT: Final = 14
@@ -36,12 +38,13 @@ _RETIRED_AT: Final = 14
 
 @dataclass(frozen=True)
 class Index:
-    """Each column has a value for each chunk, in the order of the chunks' `seq`."""
+    """Each column has a value for each chunk, in the order of the versions' `seq`."""
 
     account: Account = field(default_factory=Account)
     table: Table = field(default_factory=Table)
-    # None for a person with too many vectors to hold
+    # Both are None for a person with too many to hold
     directions: Directions | None = field(default_factory=Directions)
+    postings: Postings | None = field(default_factory=Postings)
     width: int = 0
     sessions: dict[str | None, int] = field(default_factory=dict)
     speakers: dict[str, int] = field(default_factory=dict)
@@ -49,12 +52,12 @@ class Index:
     _derived: dict["Derived[Any]", Any] = field(default_factory=dict, init=False)
     _carried: dict["Carried[Any]", tuple[int, Any]] = field(default_factory=dict, init=False)
 
-    chunk_seq = Column(0)
-    version_seq = Column(1)
-    item_seq = Column(2)
-    terms = Column(3)
-    traits = Column(4)
-    at = Column(5)
+    version_seq = Column(0)
+    item_seq = Column(1)
+    terms = Column(2)
+    traits = Column(3)
+    at = Column(4)
+    offset = Column(5)  # of `at`, in seconds east of UTC
     recorded_at = Column(6)
     expires_at = Column(7)
     start = Column(8)
@@ -74,8 +77,8 @@ class Index:
 
     @property
     def nbytes(self) -> int:
-        vectors = self.directions.nbytes if self.directions else 0
-        return vectors + self.table.room.nbytes + self.sentences.nbytes + _DERIVED_BYTES * len(self)
+        held = sum(part.nbytes for part in (self.directions, self.postings) if part)
+        return held + self.table.room.nbytes + self.sentences.nbytes + _DERIVED_BYTES * len(self)
 
     @cached_property
     def _current(self) -> Mask:
@@ -98,11 +101,10 @@ class Index:
             return np.empty((0, self.width), np.float32)
         if self.directions is not None:
             return self.directions.vectors(rows)
-        seqs = self.chunk_seq[rows].tolist()
-        query = "SELECT seq, embedding FROM chunks WHERE owner_id = :owner AND seq IN :seqs"
-        stored = {row[0]: row[1] for row in tx.rows(query, seqs=seqs)}
-        steps = steps_of(tx.matrix([stored[seq] for seq in seqs]))
-        return Directions().plus([steps]).vectors(slice(None))
+        seqs, starts = self.version_seq[rows].tolist(), self.start[rows].tolist()
+        stored = blocks.chunks_of(tx, seqs)
+        by_place = {(seq, c.start): c.vector for seq, chunks in stored.items() for c in chunks}
+        return packing.vectors_of([by_place[place] for place in zip(seqs, starts, strict=True)])
 
     def cosines(self, tx: Transaction, vector: Vectors) -> Vectors:
         found: Vectors = self.cosines_of_each(tx, vector[None])[0]
@@ -114,8 +116,15 @@ class Index:
         fingerprints.require_width(self.width, vectors.shape[1])
         if self.directions is not None:
             return self.directions.cosines(vectors)
-        each = (Directions().plus([block.vectors]) for block in blocks.since(tx, 0))
-        return np.concatenate([part.cosines(vectors) for part in each if part], axis=1)
+        each = (Directions().plus(_steps(some)) for some in blocks.since(tx, 0))
+        return np.concatenate([part.cosines(vectors) for part in each], axis=1)
+
+    def holding(self, tx: Transaction, terms: Sequence[str]) -> list[Ints]:
+        """As `Postings.of`."""
+        if self.postings is not None:
+            return self.postings.of(terms)
+        parts = [Postings().plus([keys]).of(terms) for *_, keys in _read(tx, 0, 0)]
+        return [np.concatenate(each) for each in zip(*parts, strict=True)]
 
     def caught_up(self, tx: Transaction) -> "Index":
         """This index as of a transaction that began after it was made."""
@@ -124,31 +133,14 @@ class Index:
             return self
         is_same_past = seen.seq <= account.seq and all(
             getattr(seen, name) == getattr(account, name)
-            for name in ("incarnation", "fingerprint", "copy")
+            for name in ("incarnation", "fingerprint", "copy", "removed_seq")
         )
-        index = self if is_same_past and len(self) else Index()
-        if len(index) and seen.removed_seq != account.removed_seq:
-            index = index._without_removed(tx)
-        after = index.account.seq
-        later = index._with_additions(tx)._with_retirements(tx, after)
-        later._carried.update(index._carried)  # which a removal has emptied
+        has_same_rows = is_same_past and len(self) > 0
+        index = self if has_same_rows and seen.repacked_seq == account.repacked_seq else Index()
+        later = index._with_additions(tx)._with_retirements(tx, index.account.seq)
+        if has_same_rows:
+            later._carried.update(self._carried)
         return later
-
-    def _without_removed(self, tx: Transaction) -> "Index":
-        if self.directions is None:
-            return Index()  # the vectors may fit again
-        left = tx.column("SELECT seq FROM chunks WHERE owner_id = :owner")
-        rows = np.flatnonzero(np.isin(self.chunk_seq, left))
-        if not rows.size:
-            return Index()
-        kept = replace(self, table=self.table.copied(rows))
-        return replace(
-            kept,
-            directions=self.directions.copied(rows),
-            sentences=self.sentences.without_removed(tx, kept.chunk_seq),
-            sessions=_renumbered(self.sessions, kept.session),
-            speakers=_renumbered(self.speakers, kept.speaker),
-        )
 
     def _with_retirements(self, tx: Transaction, after: int) -> "Index":
         changes = tx.rows(
@@ -166,43 +158,72 @@ class Index:
 
     def _with_additions(self, tx: Transaction) -> "Index":
         sessions, speakers = dict(self.sessions), dict(self.speakers)
-        added: list[Block] = []
         width, count = self.width, len(self)
-        for block in blocks.since(tx, self.account.seq):
-            width, count = width or block.vectors.shape[1], count + len(block.chunks)
-            fits = self.directions is not None and count * width <= limits.OWNER_VECTOR_BYTES
-            added.append(block if fits else block._replace(vectors=block.vectors[:0].copy()))
-        vectors, directions = [block.vectors for block in added], self.directions
-        if directions is not None:
-            is_whole = len(self) + sum(map(len, vectors)) == count
-            directions = directions.plus(vectors) if is_whole else None
-        table = self.table.plus([_rows(b, sessions, speakers) for b in added if len(b.chunks)])
-        index = Index(replace(tx.account), table, directions, width, sessions, speakers)
-        return replace(index, sentences=self.sentences.plus(added, index.chunk_seq))
+        held = count * width + (self.postings.nbytes if self.postings else np.inf)
+        room = limits.SENTENCE_VECTOR_BYTES - len(self.sentences.directions) * width
+        tables, steps, keys, with_sentences, in_rows = [], [], [], [], []
+        for some, numbers, their_keys in _read(tx, self.account.seq, count):
+            width = some[0].width
+            tables.append(_rows(some, numbers, sessions, speakers))
+            if (
+                held := held + len(numbers) * width + their_keys.nbytes
+            ) <= limits.OWNER_VECTOR_BYTES:
+                steps += _steps(some)
+                keys.append(their_keys)
+            for block in some:
+                own = block.sentence_vectors if room > 0 else b""
+                with_sentences.append(block._replace(vectors=b"", sentence_vectors=own))
+                room -= len(own)
+            rows = np.arange(count, count := count + len(numbers))
+            in_rows.append(rows.repeat(numbers[:, packing.SENTENCES]))
+        if not tables:
+            return replace(self, account=replace(tx.account))
+        directions, postings = None, None
+        if held <= limits.OWNER_VECTOR_BYTES and self.directions is not None and self.postings:
+            directions, postings = self.directions.plus(steps), self.postings.plus(keys)
+        table = self.table.plus(tables)
+        sentences = self.sentences.plus(with_sentences, np.concatenate(in_rows))
+        return Index(
+            replace(tx.account), table, directions, postings, width, sessions, speakers, sentences
+        )
 
 
-def _rows(block: Block, sessions: dict[str | None, int], speakers: dict[str, int]) -> Ints:
-    kinds, roles, session_ids, names = block.labels
-    codes = (
-        [ALL_KINDS.index(kind) for kind in kinds],
-        [NONE if role is None else ASSISTANT if is_assistant(role) else USER for role in roles],
-        [sessions.setdefault(session_id, len(sessions)) for session_id in session_ids],
-        [NONE if name is None else speakers.setdefault(name, len(speakers)) for name in names],
+def _read(tx: Transaction, after: int, row: int) -> Iterator[tuple[list[Block], Ints, Ints]]:
+    """Some blocks at a time, with their chunks' numbers and their postings' keys."""
+    for some in blocks.since(tx, after):
+        numbers = packing.chunk_rows(b"".join(block.chunks for block in some))
+        postings = b"".join(block.postings for block in some)
+        yield some, numbers, keys_of(postings, numbers[:, packing.POSTINGS], row)
+        row += len(numbers)
+
+
+def _steps(some: list[Block]) -> list[packing.Steps]:
+    return [steps_in(block.vectors, block.width) for block in some]
+
+
+def _rows(
+    some: list[Block], numbers: Ints, sessions: dict[str | None, int], speakers: dict[str, int]
+) -> Ints:
+    each = json.loads(f"[{','.join(block.labels for block in some)}]")
+    labels = [label for own in each for label in own]
+    sizes = [len(block.chunks) // numbers[0].nbytes for block in some]
+    firsts = np.cumsum([0, *map(len, each[:-1])]).repeat(sizes)
+    codes: tuple[Callable[[Any], int], ...] = (
+        ALL_KINDS.index,
+        lambda role: NONE if role is None else ASSISTANT if is_assistant(role) else USER,
+        lambda session_id: sessions.setdefault(session_id, len(sessions)),
+        lambda name: NONE if name is None else speakers.setdefault(name, len(speakers)),
     )
-    rows = np.full((len(block.chunks), _RETIRED_AT + 1), NEVER, np.int64, "F")
-    rows[:, :_NUMBERS] = block.chunks[:, :_NUMBERS]
-    for column, coded in enumerate(codes, _NUMBERS):
-        rows[:, column] = np.array(coded, np.int64)[block.chunks[:, column]]
+    rows = np.full((len(numbers), _RETIRED_AT + 1), NEVER, np.int64, "F")
+    rows[:, :NUMBERS] = numbers[:, :NUMBERS]
+    for column, code in enumerate(codes, NUMBERS):
+        places = numbers[:, column] + firsts
+        coded = np.bincount(places)
+        used = coded.nonzero()[0].tolist()
+        coded[used] = [code(labels[n]) for n in used]
+        rows[:, column] = coded.take(places)
     rows[rows[:, _VOICE] == NONE, _SESSION] = NONE
     return rows
-
-
-def _renumbered(codes: dict[Any, int], column: Ints) -> dict[Any, int]:
-    """Drop the names that no chunk has any more, and close the gaps in `column`."""
-    used = np.unique(column[column != NONE])
-    column[column != NONE] = np.searchsorted(used, column[column != NONE])
-    names = list(codes)
-    return {names[old]: new for new, old in enumerate(used)}
 
 
 class Derived(Generic[T]):

@@ -1,28 +1,20 @@
-"""Vectors as they are searched: a signed byte for each dimension.
-
-That is a quarter of the memory to hold and to scan, and moves a cosine by about 0.001.
-"""
+"""Vectors as they are searched: a signed byte for each dimension, as they are stored."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from typing import Final
 
 import numpy as np
 import simsimd
-from numpy.typing import NDArray
 
 from ownmem.index.columns import Ints, Mask, Table
 from ownmem.store.base import Vectors
+from ownmem.store.packing import Steps, steps_of
 
-Steps = NDArray[np.int8]
-
-_MOST: Final = 127
+__all__ = ["Directions", "steps_in", "steps_of"]
 
 
-def steps_of(vectors: Vectors) -> Steps:
-    largest = np.abs(vectors).max(axis=1, keepdims=True)
-    steps: Steps = np.rint(vectors * (_MOST / np.maximum(largest, 1e-12))).astype(np.int8)
-    return steps
+def steps_in(stored: bytes, width: int) -> Steps:
+    return np.frombuffer(stored, np.int8).reshape(-1, width)
 
 
 def _scales(steps: Steps) -> Vectors:

@@ -1,6 +1,7 @@
 """One person's vectors are all from one embedder."""
 
 from ownmem.errors import EmbeddingMismatchError
+from ownmem.index import blocks
 from ownmem.store.base import Account, Transaction
 
 
@@ -30,11 +31,5 @@ def claim(tx: Transaction, fingerprint: str, width: int) -> None:
     if tx.account.fingerprint is None:
         tx.run("UPDATE accounts SET fingerprint = :new WHERE owner_id = :owner", new=fingerprint)
         tx.account.fingerprint = fingerprint
-    elif stored := stored_width(tx):
+    elif stored := blocks.width(tx):
         require_width(stored, width)
-
-
-def stored_width(tx: Transaction) -> int:
-    """The number of dimensions of the person's vectors, or 0 if they have none."""
-    first = tx.column("SELECT embedding FROM chunks WHERE owner_id = :owner ORDER BY seq LIMIT 1")
-    return int(tx.matrix(first).shape[1]) if first else 0

@@ -2,34 +2,26 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
-from functools import cached_property
-from typing import Final
 
 import numpy as np
 
-from ownmem import limits
-from ownmem.index.blocks import Block
 from ownmem.index.columns import Column, Ints, Table
-from ownmem.index.directions import Directions
-from ownmem.store.base import Transaction, Vectors
-
-_SLOT: Final = 4
-_ROW: Final = 5
+from ownmem.index.directions import Directions, steps_in
+from ownmem.store import packing
+from ownmem.store.base import Vectors
 
 
 @dataclass(frozen=True)
 class Sentences:
-    """Each column has a value for each sentence. Those of one version are together, in order."""
+    """Each column has a value for each sentence, in the order of their chunks."""
 
     table: Table = field(default_factory=Table)
     directions: Directions = field(default_factory=Directions)
+    embedded: Table = field(default_factory=Table)  # the sentence that each direction is of
 
-    seq = Column(0)
-    chunk_seq = Column(1)
-    start = Column(2)
-    stop = Column(3)
-    slot = Column(_SLOT)  # among the directions, or -1 if its chunk's vector stands for it
-    row = Column(_ROW)  # its chunk's, in the index
+    start = Column(0)
+    stop = Column(1)
+    row = Column(2)  # its chunk's, in the index
 
     def __len__(self) -> int:
         return self.table.count
@@ -40,45 +32,24 @@ class Sentences:
 
     @property
     def nbytes(self) -> int:
-        return self.table.room.nbytes + self.directions.nbytes
-
-    @cached_property
-    def _with_slots(self) -> Ints:
-        return np.flatnonzero(self.slot >= 0)
-
-    @cached_property
-    def _by_row(self) -> tuple[Ints, Ints]:
-        order = self.row.argsort(kind="stable")
-        return order, self.row[order]
+        return self.table.room.nbytes + self.directions.nbytes + self.embedded.room.nbytes
 
     def in_row(self, row: int) -> list[int]:
-        order, rows = self._by_row
-        return list(order[slice(*rows.searchsorted((row, row + 1)))].tolist())
+        return list(range(*self.row.searchsorted((row, row + 1))))
 
     def cosines(self, vector: Vectors, of_chunks: Vectors) -> Vectors:
+        """Its chunk's stands for that of a sentence with no direction."""
         found = of_chunks.take(self.row)
         if len(self.directions):
-            found[self._with_slots] = self.directions.cosines(vector[None])[0]
+            found[self.embedded.rows] = self.directions.cosines(vector[None])[0]
         return found
 
-    def without_removed(self, tx: Transaction, chunk_seqs: Ints) -> "Sentences":
-        left = tx.column("SELECT seq FROM sentences WHERE owner_id = :owner")
-        kept = Sentences(self.table.copied(np.isin(self.seq, left)))
-        directions = self.directions.copied(kept.slot[kept._with_slots])
-        kept.slot[kept._with_slots] = np.arange(len(directions))
-        kept.row[:] = chunk_seqs.searchsorted(kept.chunk_seq)
-        return Sentences(kept.table, directions)
-
-    def plus(self, blocks: Sequence[Block], chunk_seqs: Ints) -> "Sentences":
-        parts, vectors, slots = [], [], len(self.directions)
-        for block in blocks:
-            part = np.full((len(block.sentences), _ROW + 1), -1, np.int64, "F")
-            part[:, :_SLOT] = block.sentences[:, :_SLOT]
-            part[:, _ROW] = chunk_seqs.searchsorted(part[:, 1])
-            own = block.sentence_vectors
-            if slots * own.shape[1] < limits.SENTENCE_VECTOR_BYTES:
-                part[block.sentences[:, _SLOT] > 0, _SLOT] = np.arange(slots, slots + len(own))
-                vectors.append(own)
-                slots += len(own)
-            parts.append(part)
-        return Sentences(self.table.plus(parts), self.directions.plus(vectors))
+    def plus(self, blocks: Sequence[packing.Block], rows: Ints) -> "Sentences":
+        """`rows` has the row of each sentence. The last blocks may lack their vectors."""
+        if not len(rows):
+            return self
+        spans = packing.sentence_rows(b"".join(block.sentences for block in blocks))
+        table = self.table.plus([np.column_stack([spans[:, :2], rows])])
+        steps = [steps_in(block.sentence_vectors, block.width) for block in blocks]
+        embedded = len(self) + np.flatnonzero(spans[:, 2])[: sum(map(len, steps))]
+        return Sentences(table, self.directions.plus(steps), self.embedded.plus([embedded]))

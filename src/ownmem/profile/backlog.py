@@ -22,7 +22,9 @@ from ownmem.profile.labels import Frame
 from ownmem.profile.reading import Read, read, store
 from ownmem.records import CONTEXT
 from ownmem.scope import Scope
+from ownmem.store import packing
 from ownmem.store.base import Transaction
+from ownmem.store.packing import vectors_of
 
 _NEWEST: Final = f"""
 SELECT t.version_seq, length(v.content) FROM todo t
@@ -101,8 +103,7 @@ def _read_batch(scope: Scope) -> bool:
         if not (seqs := list(_newest(tx))):
             return False
         versions = _own(tx, seqs)
-        drafts, chunk_seqs = _with_chunks(tx, versions)
-        cut = sentences.stored_for(tx, seqs)
+        stored = blocks.chunks_of(tx, [each.seq for each in versions])
         turns = [each for each in versions if each.role]
         contexts = {
             each.seq: context.before(tx, each.session_id, each.item_seq, scope.now())
@@ -110,7 +111,9 @@ def _read_batch(scope: Scope) -> bool:
         }
         query = "SELECT version_seq, frame FROM readings WHERE owner_id = :owner AND version_seq IN"
         frames = {seq: Frame(frame) for seq, frame in tx.rows(f"{query} :seqs", seqs=seqs)}
-    writing.cut_sentences(embedder, [each for seq, each in drafts.items() if seq not in cut])
+    drafts = {each.seq: _with_chunks(each, stored[each.seq]) for each in versions}
+    uncut = [seq for seq, chunks in stored.items() if not any(each.sentences for each in chunks)]
+    writing.cut_sentences(embedder, [drafts[seq] for seq in uncut])
     reads: dict[int, Read] = {}
     for each in versions:
         known = contexts.get(each.seq, Context())
@@ -121,16 +124,14 @@ def _read_batch(scope: Scope) -> bool:
         reads[each.seq] = read(scope.parts, drafts[each.seq], known.question, frame)
     with scope.write() as tx:
         fingerprints.require(tx.account, embedder.fingerprint)
-        earlier_seq = tx.account.seq
         taken = todo.take(tx, "read", seqs).intersection(reads)
-        uncut = sorted(taken - sentences.stored_for(tx, seqs))
-        placed = [
-            (seq, chunk_seq, sentence)
-            for seq in uncut
-            for chunk_seq, chunk in zip(chunk_seqs[seq], drafts[seq].chunks, strict=True)
-            for sentence in chunk.sentences or ()
+        cut = [
+            chunk._replace(sentences=[each.stored() for each in drafted.sentences])
+            for seq in taken.intersection(uncut)
+            for chunk, drafted in zip(stored[seq], drafts[seq].chunks, strict=True)
+            if drafted.sentences
         ]
-        sentences.store(tx, placed)
+        blocks.replace(tx, cut)
         _replace(tx, {seq: each for seq, each in reads.items() if seq in taken})
         for each in (each for each in turns if each.seq in taken):
             left = Context("", reads[each.seq].next_frame, each.at)
@@ -138,9 +139,7 @@ def _read_batch(scope: Scope) -> bool:
                 tx, "read", context.misread_after(tx, each.session_id, each.item_seq, left)
             )
         tx.take_seqs()  # so that cached indexes see that less is waiting
-        has_more = todo.has_any(tx, "read")
-        blocks.pack(tx, earlier_seq if has_more else 0)
-        return has_more
+        return todo.has_any(tx, "read")
 
 
 def _newest(tx: Transaction) -> Iterator[int]:
@@ -162,21 +161,17 @@ def _own(tx: Transaction, seqs: list[int]) -> list[Version]:
     return sorted(own, key=lambda each: (each.item_seq, each.seq))
 
 
-def _with_chunks(
-    tx: Transaction, versions: list[Version]
-) -> tuple[dict[int, Draft], dict[int, list[int]]]:
-    """Each as a draft with its chunks, and those chunks' `seq`."""
-    drafts = {each.seq: each.successor() for each in versions}
-    chunk_seqs: dict[int, list[int]] = {}
-    for seq, version_seq, start, stop, embedding in tx.rows(
-        "SELECT seq, version_seq, start, stop, embedding FROM chunks "
-        "WHERE owner_id = :owner AND version_seq IN :seqs ORDER BY seq",
-        seqs=list(drafts),
-    ):
-        [vector] = tx.matrix([embedding])
-        drafts[version_seq].chunks.append(Chunk(start, stop, Counter(), 0, vector))
-        chunk_seqs.setdefault(version_seq, []).append(seq)
-    return drafts, chunk_seqs
+def _with_chunks(version: Version, stored: list[packing.Chunk]) -> Draft:
+    """With the stored vectors, so that what has one is not embedded again."""
+    draft = version.successor()
+    for each in stored:
+        chunk = Chunk(each.start, each.stop, Counter(), 0, vectors_of([each.vector])[0])
+        chunk.sentences = [
+            sentences.Sentence(start, stop, vectors_of([vector])[0] if vector else None)
+            for start, stop, vector in each.sentences
+        ]
+        draft.chunks.append(chunk)
+    return draft
 
 
 def _replace(tx: Transaction, reads: dict[int, Read]) -> None:

@@ -7,22 +7,13 @@ from typing import Final
 
 import numpy as np
 
-from ownmem.corpus.writing import MOST_USES
-from ownmem.index.chunks import Derived, Index, Ints, Mask
+from ownmem.index.chunks import Index, Ints, Mask
+from ownmem.index.postings import USES_BITS
 from ownmem.store.base import Transaction, Vectors
+from ownmem.store.packing import MOST_USES
 
 _K1: Final = 0.9
 _B: Final = 0.3
-_BASE: Final = MOST_USES + 1
-# Common terms cost the most to read and are asked for most often, so an index keeps a few.
-_COMMON: Final = 64
-_KEPT_PER_CHUNK: Final = 8
-
-# One string for each term: a row for each posting would cost more than all the rest of recall.
-_POSTINGS: Final = f"""
-SELECT term, string_agg(CAST(chunk_seq * {_BASE} + uses AS TEXT), ' ') FROM postings
-WHERE owner_id = :owner AND term IN :terms GROUP BY term"""
-_KEPT: Final = Derived[dict[str, Ints]]()
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,9 +25,9 @@ class Keywords:
 
 def search(tx: Transaction, index: Index, terms: list[str], allowed: Mask) -> Keywords:
     total = int(np.count_nonzero(allowed))
-    postings = _postings(tx, index, terms)
+    postings = [each for each in index.holding(tx, sorted(set(terms))) if len(each)]
     if total < len(index):
-        postings = [each[allowed[each // _BASE]] for each in postings]
+        postings = [each[allowed[each >> USES_BITS]] for each in postings]
     counts = [len(each) for each in postings]
     rarities = [_rarity(count, total) for count in counts]
     weight = sum(rarities) + (len(terms) - len(postings)) * _rarity(0, total)
@@ -44,7 +35,7 @@ def search(tx: Transaction, index: Index, terms: list[str], allowed: Mask) -> Ke
         return Keywords(np.zeros(len(index), np.float32), [], weight)
 
     packed = np.concatenate(postings)
-    rows, uses = packed // _BASE, packed & MOST_USES
+    rows, uses = packed >> USES_BITS, packed & MOST_USES
     lengths = index.terms if total == len(index) else index.terms[allowed]
     average_length = max(int(lengths.sum()) / total, 1)
     damping = _K1 * (1 - _B) + (_K1 * _B / average_length) * index.terms[rows]
@@ -53,22 +44,6 @@ def search(tx: Transaction, index: Index, terms: list[str], allowed: Mask) -> Ke
     scores = scores.astype(np.float32)
     bounds = pairwise(accumulate(counts, initial=0))
     return Keywords(summed, [(rows[a:b], scores[a:b]) for a, b in bounds], weight)
-
-
-def _postings(tx: Transaction, index: Index, terms: list[str]) -> list[Ints]:
-    """For each term that occurs, in order: its rows of the index, packed with its uses in each."""
-    kept = _KEPT.of(index, dict)
-    found = {term: packed for term in terms if (packed := kept.get(term)) is not None}
-    if unread := [term for term in terms if term not in found]:
-        for term, text in tx.rows(_POSTINGS, terms=unread):
-            stored = np.fromstring(text, np.int64, sep=" ")
-            rows = index.chunk_seq.searchsorted(stored // _BASE)
-            found[term] = rows * _BASE + (stored & MOST_USES)
-            if len(rows) >= _COMMON:
-                if sum(map(len, list(kept.values()))) > _KEPT_PER_CHUNK * len(index):
-                    kept.clear()
-                kept[term] = found[term]
-    return [found[term] for term in sorted(found)]
 
 
 def _rarity(having: int, total: int) -> float:

@@ -6,7 +6,7 @@ from typing import Final, NamedTuple
 import numpy as np
 
 from ownmem.corpus import settings
-from ownmem.index.chunks import Carried, Derived, Index, Ints, Mask
+from ownmem.index.chunks import Derived, Index, Mask
 from ownmem.language import periods
 from ownmem.recall.query import Query
 from ownmem.store.base import Transaction
@@ -15,7 +15,6 @@ from ownmem.values.times import DAY, from_micros, to_micros
 # A memory saved with no `at` has no offset, and must not hide that of the chat before it.
 _LATEST_CHUNKS: Final = 50
 _SECOND: Final = 1_000_000
-_OFFSETS: Final = Carried[Ints]()
 _OFFSET: Final = Derived[tzinfo]()
 
 
@@ -28,8 +27,8 @@ class Period(NamedTuple):
 def named_period(tx: Transaction, index: Index, query: Query) -> Period | None:
     if not periods.may_name_days(query.folded):
         return None
-    own_zone, offsets = settings.zone(tx.account), _offsets(tx, index)
-    zone = own_zone or _latest_offset(index, offsets)
+    own_zone, offsets = settings.zone(tx.account), index.offset
+    zone = own_zone or _latest_offset(index)
     today = from_micros(query.now).astimezone(zone).date()
     relative = periods.relative(query.folded, today)
     if not (named := {*relative, *periods.absolute(query.folded, today)}):
@@ -51,27 +50,9 @@ def _midnight(day: date, zone: tzinfo) -> int:
     return to_micros(datetime.combine(day, time(), zone))
 
 
-def _offsets(tx: Transaction, index: Index) -> Ints:
-    """Of each chunk's `at`, in seconds east of UTC."""
-
-    def update(known: Ints | None, after: int) -> Ints:
-        offsets = np.zeros(len(index), np.int64)
-        if known is not None:
-            offsets[: len(known)] = known
-        for seq, offset in tx.rows(
-            "SELECT seq, at_offset FROM versions "
-            "WHERE owner_id = :owner AND seq > :after AND at_offset <> 0",
-            after=after,
-        ):
-            offsets[slice(*index.version_seq.searchsorted((seq, seq + 1)))] = offset
-        return offsets
-
-    return _OFFSETS.of(index, update)
-
-
-def _latest_offset(index: Index, offsets: Ints) -> tzinfo:
+def _latest_offset(index: Index) -> tzinfo:
     def latest() -> tzinfo:
-        recent = offsets[index.at.argsort(kind="stable")[-_LATEST_CHUNKS:]]
+        recent = index.offset[index.at.argsort(kind="stable")[-_LATEST_CHUNKS:]]
         return timezone(timedelta(seconds=int([0, *recent[recent != 0]][-1])))
 
     return _OFFSET.of(index, latest)

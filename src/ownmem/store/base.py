@@ -29,7 +29,9 @@ Access = Literal["read", "write", "create"]  # only "create" registers an unknow
 
 CLOSED: Final = "The engine is closed. Open a new one with ownmem.open()."
 NO_CUTOFF: Final = -(2**62)
-ACCOUNT_COLUMNS: Final = "incarnation, fingerprint, reembedding_to, seq, removed_seq, settings"
+ACCOUNT_COLUMNS: Final = (
+    "incarnation, fingerprint, reembedding_to, seq, removed_seq, repacked_seq, settings"
+)
 
 
 @dataclass(slots=True)
@@ -41,6 +43,7 @@ class Account:
     reembedding_to: str | None = None
     seq: int = 0
     removed_seq: int = 0
+    repacked_seq: int = 0
     settings: str | None = None
     copy: str = ""  # of the data: it differs once a backup has been restored over it
 
@@ -102,10 +105,6 @@ class Transaction(Sql):
     @abstractmethod
     def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
         """Insert rows that have the same keys, adding `owner_id` to each."""
-
-    @abstractmethod
-    def matrix(self, embeddings: Sequence[bytes]) -> Vectors:
-        """Decode one or more values of the `embedding` column."""
 
     def keep_turns_after(self, cutoff: int) -> None:
         self.cutoff = self._bound["cutoff"] = cutoff
@@ -196,6 +195,3 @@ class UnknownPerson(Transaction):
     def insert(self, table: str, rows: Sequence[Mapping[str, object]]) -> None:
         if rows:
             raise ErasedError
-
-    def matrix(self, embeddings: Sequence[bytes]) -> Vectors:
-        return np.empty((0, 0), np.float32)

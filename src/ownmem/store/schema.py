@@ -1,7 +1,7 @@
 """The one schema of both stores, as numbered migrations.
 
-A released migration never changes: add another. Each store fills in `{uuid}`, `{vector}`,
-`{bytes}` and `{clustered}`. Times are microseconds since 1970 UTC.
+A released migration never changes: add another. Each store fills in `{uuid}`, `{bytes}` and
+`{clustered}`, and for format 1 `{vector}`. Times are microseconds since 1970 UTC.
 """
 
 import re
@@ -21,6 +21,7 @@ class Migration:
     person: str  # tables whose every key starts with owner_id
     # Run after `person`, for what SQL cannot do. It may see several people's rows at once.
     step: Callable[[Sql], object] | None = None
+    dropped: tuple[str, ...] = ()  # per-person tables that go after the step, children first
 
 
 def _scripts(*names: str) -> str:
@@ -47,7 +48,9 @@ MIGRATIONS: Final = [
     ),
     Migration(
         engine=_scripts("003_engine", "003_keys", "003_members"),
-        person=_scripts("003_statements", "003_messages", "003_authors"),
+        person=_scripts("003_statements", "003_messages", "003_authors", "003_blocks"),
+        step=steps.pack_chunks,
+        dropped=("postings", "sentences", "chunks"),
     ),
 ]
 
@@ -73,7 +76,13 @@ def statements(script: str, **dialect: str) -> list[str]:
 
 def person_tables() -> list[str]:
     """The per-person tables that both stores have, parents first."""
-    return [name for step in MIGRATIONS for name in _created(step.person)]
+    dropped = dropped_tables()
+    made = dict.fromkeys(name for step in MIGRATIONS for name in _created(step.person))
+    return [name for name in made if name not in dropped]
+
+
+def dropped_tables() -> list[str]:
+    return [name for step in MIGRATIONS for name in step.dropped]
 
 
 def engine_tables() -> list[str]:

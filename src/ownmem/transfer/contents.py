@@ -11,6 +11,7 @@ from ownmem.corpus.names import Spellings
 from ownmem.documents import catalog
 from ownmem.entities import doubts
 from ownmem.entities.folds import ACTIONS, AUTOMATIC
+from ownmem.index import blocks
 from ownmem.store.base import Row, Transaction
 from ownmem.transfer import layout
 from ownmem.values.times import from_micros, from_optional_micros
@@ -82,7 +83,7 @@ def _versions(
 ) -> defaultdict[str, list[layout.Version]]:
     rows = reading.versions(tx, "v.item_id IN :ids ORDER BY v.number", ids=ids)
     seqs = [row.seq for row in rows]
-    chunks = _grouped(tx, "chunks", "version_seq, start, stop", seqs)
+    chunks = blocks.chunks_of(tx, seqs)
     mentions = _grouped(tx, "mentions", "version_seq, entity_seq, type", seqs)
     relations = _grouped(tx, "relations", "version_seq, source_seq, type, target_seq", seqs)
     pending = _grouped(tx, "todo", "version_seq, task", seqs)
@@ -99,7 +100,7 @@ def _versions(
             "superseded_at": from_optional_micros(row.retired_at),
             "valid_until": from_optional_micros(row.valid_until),
             "order": bisect_left(every_seq, row.seq),
-            "chunks": chunks[row.seq],
+            "chunks": [(chunk.start, chunk.stop) for chunk in chunks[row.seq]],
             "mentions": {names[entity]: type_ for entity, type_ in mentions[row.seq]},
             "relations": [(names[s], type_, names[t]) for s, type_, t in relations[row.seq]],
             "pending": [task for (task,) in pending[row.seq] if task in get_args(layout.Task)],

@@ -17,12 +17,13 @@ from ownmem import limits
 from ownmem.corpus import message_order, settings, todo, tombstones
 from ownmem.documents import names
 from ownmem.errors import InvalidInputError
-from ownmem.index import fingerprints
+from ownmem.index import blocks
 from ownmem.memories import scratchpad
 from ownmem.records.transfer import Exported
 from ownmem.runtime.disk import whole_file
 from ownmem.scope import Scope
 from ownmem.spaces.reading import written_by
+from ownmem.store import packing
 from ownmem.store.base import Transaction
 from ownmem.transfer import layout, ledger
 from ownmem.transfer.contents import gather
@@ -30,7 +31,6 @@ from ownmem.values.times import from_micros
 
 Target = str | os.PathLike[str] | IO[bytes]
 
-_VECTORS_AT_ONCE: Final = 4096
 _README: Final = """\
 This is everything that ownmem held about one person.
 
@@ -140,19 +140,11 @@ def _decompress(stream: IO[bytes]) -> None:
 def _write_vectors(tx: Transaction, archive: zipfile.ZipFile) -> int:
     """Write them in the order of the versions, and return their dimensions."""
     is_unfinished = tx.account.reembedding_to or todo.has_any(tx, "embed")
-    dimensions = 0 if is_unfinished else fingerprints.stored_width(tx)
+    dimensions = 0 if is_unfinished else blocks.width(tx)
     with archive.open(zipfile.ZipInfo(layout.VECTORS), "w", force_zip64=True) as member:
-        after = 0
-        while dimensions and (
-            rows := tx.rows(
-                "SELECT seq, embedding FROM chunks WHERE owner_id = :owner AND seq > :after "
-                "ORDER BY seq LIMIT :most",
-                after=after,
-                most=_VECTORS_AT_ONCE,
-            )
-        ):
-            member.write(tx.matrix([row[1] for row in rows]).astype("<f4").tobytes())
-            after = rows[-1][0]
+        for some in blocks.since(tx, 0) if dimensions else ():
+            stored = [chunk.vector for block in some for chunk in packing.unpacked(block)]
+            member.write(packing.vectors_of(stored).astype("<f4").tobytes())
     return dimensions
 
 

@@ -15,7 +15,6 @@ from ownmem.corpus.todo import Task
 from ownmem.documents import sync
 from ownmem.entities import mentions
 from ownmem.errors import ProviderError
-from ownmem.index import blocks
 from ownmem.memories import distillation, forgetting
 from ownmem.profile import backlog
 from ownmem.providers.llm import BadReplyError, RefusedError, refuses_all
@@ -40,8 +39,6 @@ def index(scope: Scope, *, rebuild: bool, progress: Progress | None) -> Indexed:
             todo.requeue(tx, "distil", (seq for seq, each in refused.items() if each.role))
     forgetting.embed_what_is_left(scope)
     backlog.read_all(scope)
-    with scope.write() as tx:
-        blocks.pack(tx)
     run = _Run(scope, progress)
     llm = scope.parts.llm
     if run.left():

@@ -5,12 +5,14 @@ from typing import Final
 from ownmem.corpus import reading
 from ownmem.corpus.writing import captioned
 from ownmem.errors import EmbeddingMismatchError, ProviderError, StoreError
+from ownmem.index import blocks
 from ownmem.profile import backlog
 from ownmem.providers.embedder import unit_vectors
 from ownmem.records import Progress
 from ownmem.records.upkeep import Reembedded
 from ownmem.scope import EngineParts, Scope
 from ownmem.store.base import Transaction
+from ownmem.store.packing import Chunk, steps_of
 from ownmem.upkeep import everyone
 
 _STEP: Final = 128
@@ -48,12 +50,12 @@ def _reembed_chunks(scope: Scope) -> int | None:
                 "WHERE owner_id = :owner",
                 target=target,
             )
-            backlog.requeue(tx)  # statements, sentences and blocks hold the old vectors too
+            backlog.requeue(tx)  # statements and sentences hold the old vectors too
     total = 0
     while True:
         with scope.read() as tx:
-            texts = _next_texts(tx)
-        vectors = unit_vectors(scope.parts.embedder, list(texts.values()))
+            chunks, texts = _next_chunks(tx)
+        vectors = unit_vectors(scope.parts.embedder, texts)
         with scope.write() as tx:
             if tx.account.reembedding_to != target:
                 if tx.account.reembedding_to is None and tx.account.fingerprint == target:
@@ -67,28 +69,28 @@ def _reembed_chunks(scope: Scope) -> int | None:
                     "WHERE owner_id = :owner"
                 )
                 break
-            for seq, vector in zip(texts, vectors, strict=True):
-                tx.run(
-                    "UPDATE chunks SET embedding = :vector WHERE owner_id = :owner AND seq = :seq",
-                    vector=vector,
-                    seq=seq,
-                )
+            steps = zip(chunks, steps_of(vectors), strict=True)
+            blocks.replace(tx, [each._replace(vector=new.tobytes()) for each, new in steps])
             tx.run(
-                "UPDATE accounts SET reembedded_seq = :seq WHERE owner_id = :owner", seq=max(texts)
+                "UPDATE accounts SET reembedded_seq = :seq WHERE owner_id = :owner",
+                seq=chunks[-1].version_seq,
             )
         total += len(texts)
     return total
 
 
-def _next_texts(tx: Transaction) -> dict[int, str]:
-    chunks = tx.rows(
-        "SELECT seq, version_seq, start, stop FROM chunks WHERE owner_id = :owner "
+def _next_chunks(tx: Transaction) -> tuple[list[Chunk], list[str]]:
+    """Those of whole versions, with the text that is embedded for each."""
+    seqs = tx.column(
+        "SELECT seq FROM versions WHERE owner_id = :owner "
         "AND seq > (SELECT reembedded_seq FROM accounts WHERE owner_id = :owner) "
         "ORDER BY seq LIMIT :step",
         step=_STEP,
     )
-    versions = reading.by_seq(tx, [version_seq for _, version_seq, _, _ in chunks])
-    return {
-        seq: captioned(versions[version_seq].name, versions[version_seq].content[start:stop])
-        for seq, version_seq, start, stop in chunks
-    }
+    chunks: list[Chunk] = []
+    for own in blocks.chunks_of(tx, seqs).values():
+        if len(chunks) < _STEP:
+            chunks += own
+    versions = reading.by_seq(tx, list({each.version_seq for each in chunks}))
+    owners = ((versions[each.version_seq], each) for each in chunks)
+    return chunks, [captioned(v.name, v.content[each.start : each.stop]) for v, each in owners]

@@ -18,11 +18,9 @@ def new_owner(database):
     user = f"host_{secrets.token_hex(6)}"
     admin(database, f"CREATE ROLE {user} LOGIN PASSWORD '{PASSWORD}'")
 
-    def make(attributes="", *, pgvector=True):
+    def make(attributes=""):
         admin(database, f"ALTER ROLE {user} {attributes}")
         admin(database, f'ALTER DATABASE "{name_of(database)}" OWNER TO {user}')
-        if pgvector:
-            admin(database, "CREATE EXTENSION IF NOT EXISTS vector")
         return as_user(database, user)
 
     yield make

@@ -56,7 +56,7 @@ def test_the_hosts_tables_in_other_schemas_are_left(database, mem):
     assert admin(database, "SELECT count(*) FROM public.invoices, public.items") == [(4,)]
 
 
-@pytest.mark.parametrize("table", ["chunks", "owners"])
+@pytest.mark.parametrize("table", ["blocks", "owners"])
 def test_a_failure_midway_removes_nothing(database, engine, mem, table):
     before = row_counts(database, mem)
     admin(

@@ -113,14 +113,9 @@ def test_opening_is_refused_when_the_working_role_bypasses_policies(database, op
         admin(database, f"ALTER ROLE {role} NOBYPASSRLS")
 
 
-def test_missing_pgvector_is_named(new_owner, opened):
-    with pytest.raises(StoreError, match=r"pgvector.*CREATE EXTENSION vector"):
-        opened(new_owner(pgvector=False))
-
-
-def test_pgvector_may_be_in_another_schema(database, opened):
-    admin(database, 'CREATE SCHEMA "Add-ons"; CREATE EXTENSION vector SCHEMA "Add-ons"')
-    mem = opened(database).for_user("kim")
+def test_no_extension_is_needed(database, new_owner, opened):
+    mem = opened(new_owner()).for_user("kim")
     bees = mem.save("keeps bees on the roof")
     mem.save("drives a diesel van")
     assert mem.recall("honey")[0].id == bees.id
+    assert admin(database, "SELECT extname FROM pg_extension") == [("plpgsql",)]

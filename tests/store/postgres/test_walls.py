@@ -150,7 +150,7 @@ def test_every_statement_names_the_owner_for_each_table(database, opened, clock,
         "SELECT 1 FROM items WHERE id = :id",
         "SELECT 1 FROM items i JOIN versions v ON v.item_id = i.id WHERE i.owner_id = :owner",
         "SELECT 1 FROM items i, versions v WHERE i.owner_id = :owner",
-        "DELETE FROM items WHERE owner_id = :owner AND seq IN (SELECT seq FROM chunks)",
+        "DELETE FROM items WHERE owner_id = :owner AND seq IN (SELECT seq FROM versions)",
         "UPDATE items SET seq = (SELECT seq FROM accounts WHERE owner_id = :owner)",
     ],
 )

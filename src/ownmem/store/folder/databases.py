@@ -80,7 +80,10 @@ class Database:
                 sqlite.describe_indexes(self.connection)
                 if self._version == 0:
                     self.begin().open_account()
-            self._version = schema.current_version()
+            was_stored, self._version = self._version > 0, schema.current_version()
+            if was_stored:
+                with suppress(sqlite3.OperationalError):  # a full disk; the upgrade itself stands
+                    self.scrub(compact=True)
 
     def _checked_version(self) -> int:
         version = sqlite.format_version(self.connection, _WHAT)

@@ -10,11 +10,9 @@ from pathlib import Path
 from typing import Final, Literal
 from uuid import UUID
 
-import numpy as np
-
 from ownmem.errors import StoreError
 from ownmem.store import schema
-from ownmem.store.base import ACCOUNT_COLUMNS, NO_CUTOFF, Account, Row, Sql, Transaction, Vectors
+from ownmem.store.base import ACCOUNT_COLUMNS, NO_CUTOFF, Account, Row, Sql, Transaction
 from ownmem.store.folder.files import FolderFiles
 from ownmem.store.folder.forking import GATE
 
@@ -96,6 +94,8 @@ def _migrate(
         run_script(connection, getattr(migration, part))
         if part == "person" and migration.step:
             migration.step(SqliteSql(connection))
+        for table in migration.dropped if part == "person" else ():
+            connection.execute(f"DROP TABLE {table}")
 
 
 @cache
@@ -188,6 +188,3 @@ class SqliteTransaction(SqliteSql, Transaction):
                 f"VALUES (?{', ?' * len(columns)})",
                 ((self._owner, *map(row.__getitem__, columns)) for row in rows),
             )
-
-    def matrix(self, embeddings: Sequence[bytes]) -> Vectors:
-        return np.frombuffer(b"".join(embeddings), np.float32).reshape(len(embeddings), -1)

@@ -47,12 +47,6 @@ CREATE INDEX items_by_session ON items (owner_id, session_id, seq) WHERE session
 -- What the sentence model read waits for the reader. Sentences stay, for search alone.
 INSERT INTO todo (owner_id, task, version_seq)
 SELECT DISTINCT owner_id, 'read', version_seq FROM sentences WHERE true ON CONFLICT DO NOTHING;
-DELETE FROM blocks;
-ALTER TABLE sentences DROP COLUMN wording;
-ALTER TABLE sentences DROP COLUMN subject;
-ALTER TABLE sentences DROP COLUMN lasting;
-ALTER TABLE sentences DROP COLUMN certainty;
-ALTER TABLE sentences DROP COLUMN marks;
 
 -- What the person wants in every brief. It goes with its source.
 CREATE TABLE pins (

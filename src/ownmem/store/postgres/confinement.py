@@ -5,12 +5,12 @@ import hashlib
 import psycopg
 
 from ownmem.errors import StoreError
-from ownmem.store.postgres.catalog import OWNER_SETTING, PERSON_TABLES, POLICY, SCHEMA, quoted
+from ownmem.store.postgres.catalog import OWNER_SETTING, PERSON_TABLES, POLICY, SCHEMA
 from ownmem.store.postgres.connections import Connection
 from ownmem.store.postgres.migrating import own_table_names
 
 
-def confined_role(connection: Connection, vector_schema: str, *, logs_in: bool) -> str | None:
+def confined_role(connection: Connection, *, logs_in: bool) -> str | None:
     """The role that each transaction must drop to, if the connected one bypasses policies.
 
     A Citus coordinator connects to its workers as that role, so there it `logs_in`.
@@ -24,7 +24,7 @@ def confined_role(connection: Connection, vector_schema: str, *, logs_in: bool) 
     # Roles are shared by a whole server, and this one should open only this database.
     role = f"ownmem_{hashlib.sha256(database.encode()).hexdigest()[:12]}"
     try:
-        _prepare(connection, role, vector_schema, logs_in=logs_in)
+        _prepare(connection, role, logs_in=logs_in)
         connection.execute(f"SET LOCAL ROLE {role}".encode())
     except psycopg.errors.InsufficientPrivilege as error:
         raise StoreError(
@@ -62,7 +62,7 @@ def require_policies_bind(connection: Connection) -> None:
         raise StoreError(f"Row security cannot bind on {SCHEMA}.{table}: {cause}.")
 
 
-def _prepare(connection: Connection, role: str, vector_schema: str, *, logs_in: bool) -> None:
+def _prepare(connection: Connection, role: str, *, logs_in: bool) -> None:
     """Change only what is missing, so that a routine start writes nothing."""
 
     def holds(question: str, *params: str) -> bool:
@@ -79,9 +79,8 @@ def _prepare(connection: Connection, role: str, vector_schema: str, *, logs_in: 
     may_become = "SET" if connection.info.server_version >= 160000 else "MEMBER"
     if not holds("pg_has_role(%s, %s)", role, may_become):
         run(f"GRANT {role} TO CURRENT_USER")
-    for name in (SCHEMA, vector_schema):
-        if not holds("has_schema_privilege(%s, %s, 'USAGE')", role, name):
-            run(f"GRANT USAGE ON SCHEMA {quoted(name)} TO {role}")
+    if not holds("has_schema_privilege(%s, %s, 'USAGE')", role, SCHEMA):
+        run(f"GRANT USAGE ON SCHEMA {SCHEMA} TO {role}")
     every_table = f"bool_and(has_table_privilege(%s, oid, 'DELETE')) FROM ({PERSON_TABLES}) t"
     if not holds(every_table, role):
         grant = "GRANT SELECT, INSERT, UPDATE, DELETE ON"

@@ -5,8 +5,6 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Final
 
-import psycopg
-
 from ownmem.errors import StoreError
 from ownmem.store import schema
 from ownmem.store.postgres import citus
@@ -14,7 +12,7 @@ from ownmem.store.postgres.catalog import OWNER_SETTING, PERSON_TABLES, POLICY, 
 from ownmem.store.postgres.connections import Connection
 from ownmem.store.postgres.transaction import PostgresSql
 
-_DIALECT: Final = {"uuid": "uuid", "vector": "vector", "bytes": "bytea", "clustered": ""}
+_DIALECT: Final = {"uuid": "uuid", "vector": "bytea", "bytes": "bytea", "clustered": ""}
 
 # What a folder keeps in the file system and in SQLite's header.
 _FIRST_TABLES: Final = """
@@ -36,23 +34,6 @@ def require_utf8(connection: Connection) -> None:
     encoding = connection.info.parameter_status("server_encoding")
     if encoding not in ("UTF8", "SQL_ASCII", None):
         raise StoreError(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
-
-
-def ensure_pgvector(connection: Connection) -> str:
-    """The schema that holds pgvector."""
-    find = """
-        SELECT n.nspname FROM pg_extension e
-        JOIN pg_namespace n ON n.oid = e.extnamespace
-        WHERE e.extname = 'vector'"""
-    while (found := connection.execute(find).fetchone()) is None:
-        try:
-            connection.execute("CREATE EXTENSION vector")
-        except psycopg.Error as error:
-            raise StoreError(
-                f"The pgvector extension is missing ({error.diag.message_primary}). Install it on "
-                "the server, and as a superuser run CREATE EXTENSION vector in this database."
-            ) from None
-    return str(found[0])
 
 
 def upgrade(connection: Connection) -> None:
@@ -77,6 +58,7 @@ def upgrade(connection: Connection) -> None:
                 _run(connection, f"{migration.engine};{migration.person}")
                 if migration.step:
                     migration.step(PostgresSql(connection.cursor()))
+                _run(connection, ";".join(f"DROP TABLE {table}" for table in migration.dropped))
         connection.execute("UPDATE schema_version SET version = %s", [schema.current_version()])
 
 
@@ -112,7 +94,7 @@ def own_table_names() -> list[str]:
 
 
 def _own_tables(connection: Connection) -> list[str]:
-    own = own_table_names()
+    own = [*own_table_names(), *schema.dropped_tables()]
     return [quoted(name) for _, name, _ in connection.execute(PERSON_TABLES) if name in own]
 
 

@@ -24,12 +24,7 @@ from ownmem.store.base import ACCOUNT_COLUMNS, Access, Account, Sql, Transaction
 from ownmem.store.postgres import citus, confinement, migrating
 from ownmem.store.postgres.catalog import OWNER_SETTING, PERSON_TABLES, SCHEMA, quoted
 from ownmem.store.postgres.connections import Connections
-from ownmem.store.postgres.transaction import (
-    CitusTransaction,
-    PostgresSql,
-    PostgresTransaction,
-    register_vectors,
-)
+from ownmem.store.postgres.transaction import CitusTransaction, PostgresSql, PostgresTransaction
 from ownmem.values.owner import Owner
 
 _BEGIN_READ: Final = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
@@ -48,9 +43,8 @@ _LOCK_SETUP: Final = f"SELECT pg_advisory_xact_lock({int.from_bytes(b'OWNM')}, 1
 _LOCK_ENGINE: Final = f"SELECT pg_advisory_xact_lock({int.from_bytes(b'OWNM')}, 2)"
 
 _SHARE_ENGINE: Final = _LOCK_ENGINE.replace("_lock(", "_lock_shared(")
-# What a restore or `distribute` changes under a live engine: the vector type, and a table's file.
+# What a restore or `distribute` changes under a live engine: a table's file.
 _CATALOG: Final = (
-    "'vector'::regtype::oid, 'vector[]'::regtype::oid, "
     "pg_relation_filenode('accounts') || '/' || extract(epoch FROM pg_postmaster_start_time())"
 )
 _LONGEST_PAUSE: Final = 0.05
@@ -92,16 +86,15 @@ class PostgresStore:
             migrating.require_utf8(connection)
             citus.refuse_worker(connection)
             connection.execute(f"{_BEGIN_WRITE}; {_LOCK_SETUP}")
-            vector_schema = migrating.ensure_pgvector(connection)
-            search_path = f"{SCHEMA}, {quoted(vector_schema)}, pg_temp"
+            search_path = f"{SCHEMA}, pg_temp"
             connection.execute("SELECT set_config('search_path', %s, true)", [search_path])
             migrating.upgrade(connection)
             if distributing:
                 migrating.distribute(connection)
             is_distributed = bool(citus.distributed_tables(connection))
-            role = confinement.confined_role(connection, vector_schema, logs_in=is_distributed)
+            role = confinement.confined_role(connection, logs_in=is_distributed)
             confinement.require_policies_bind(connection)
-            [(*_, copy)] = connection.execute(f"SELECT {_CATALOG}")
+            [(copy,)] = connection.execute(f"SELECT {_CATALOG}")
             settings = ({"role": role} if role else {}) | {
                 "search_path": search_path,
                 "row_security": "on",
@@ -175,12 +168,11 @@ class PostgresStore:
                 setup = self._setup
                 with self._connections.transaction(*_begin(setup, owner, access)) as cursor:
                     account = cursor.fetchone()
-                    [(is_my_turn, bound, *vector, copy)] = cursor.set_result(-2).fetchall()
+                    [(is_my_turn, bound, copy)] = cursor.set_result(-2).fetchall()
                     if bound != str(owner.id):
                         cursor.connection.close()
                         raise StoreError("Postgres answered for another call. Nothing was read.")
                     if is_my_turn and copy == setup.copy:
-                        register_vectors(cursor.connection, *vector)
                         found = Account(*(*account, copy)) if account else Account()
                         kind = CitusTransaction if setup.is_distributed else PostgresTransaction
                         with kind(cursor, owner.id, found) as tx:

@@ -1,19 +1,14 @@
 """The shared SQL, spoken to Postgres."""
 
 import re
-import struct
 from collections.abc import Mapping, Sequence
-from functools import cache, lru_cache
-from typing import Any, Final, Self
+from functools import lru_cache
+from typing import Final, Self
 from uuid import UUID
 
-import numpy as np
 import psycopg
-from psycopg.adapt import Dumper
-from psycopg.pq import Format
-from psycopg.types import TypeInfo
 
-from ownmem.store.base import NO_CUTOFF, Account, Row, Sql, Transaction, Vectors
+from ownmem.store.base import NO_CUTOFF, Account, Row, Sql, Transaction
 from ownmem.store.postgres.files import RowFiles
 
 _ROWS_AT_ONCE: Final = 500
@@ -29,27 +24,6 @@ def _translate(sql: str) -> bytes:
     )
     sql = re.sub(r"\bIN (:\w+)", r"= ANY(\1)", sql)
     return re.sub(r"(?<![:\w]):(\w+)", r"%(\1)s", sql).encode()
-
-
-@cache
-def _vector_dumper(vector_oid: int) -> type[Dumper]:
-    class VectorDumper(Dumper):
-        """pgvector's binary form: the width, two spare bytes, and big-endian floats."""
-
-        format = Format.BINARY
-        oid = vector_oid
-
-        def dump(self, obj: Vectors) -> bytes:
-            return struct.pack(">HH", len(obj), 0) + obj.astype(">f4").tobytes()
-
-    return VectorDumper
-
-
-def register_vectors(connection: psycopg.Connection[Any], oid: int, array_oid: int) -> None:
-    known = connection.adapters.types.get("vector")
-    if known is None or known.oid != oid:
-        TypeInfo("vector", oid, array_oid).register(connection)
-        connection.adapters.register_dumper(np.ndarray, _vector_dumper(oid))
 
 
 class PostgresSql(Sql):
@@ -92,10 +66,6 @@ class PostgresTransaction(PostgresSql, Transaction):
         unnested = ", ".join(["unnest(%b)"] * len(arrays))
         statement = f"INSERT INTO {table} (owner_id, {', '.join(arrays)}) SELECT %s, {unnested}"
         self._cursor.execute(statement.encode(), [self._owner, *arrays.values()])
-
-    def matrix(self, embeddings: Sequence[bytes]) -> Vectors:
-        words = np.frombuffer(b"".join(embeddings), ">f4").reshape(len(embeddings), -1)
-        return words[:, 1:].astype(np.float32)
 
 
 class CitusTransaction(PostgresTransaction):
