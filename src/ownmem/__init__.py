@@ -71,11 +71,11 @@ else:
         "records.briefs": "Brief BriefEntry",
         "records.importers": "Imported SkippedRecord",
         "records.documents": "Document Note Problem",
-        "records.forgetting": "ForgetPlan Mention Session SessionPage",
+        "records.forgetting": "Cut ForgetPlan Mention Session SessionPage",
         "records.entities": "CoMention Entity EntityConflict EntityMerge Graph Related Relation",
         "records.identity": "Resolution Review",
         "records.messages": "Receipt",
-        "records.spaces": "Member",
+        "records.spaces": "Member Shared Sharing",
         "records.transfer": "Copied Exported Restored",
         "records.upkeep": "ReconcileRun ReconcileSettings Reembedded Undone",
     }

@@ -62,3 +62,36 @@ def test_what_was_said_twice_is_dismissed_and_forgotten_at_once(mem, other):
     mem.dismiss_statement(mem.profile()[0].id)
     other.forget(each.id for each in other.plan_forget("Ghent").items)
     assert mem.profile() == other.profile() == []
+
+
+@pytest.mark.parametrize(
+    ("correction", "is_back"),
+    [("Braga", False), ("I live in Braga.", False), ("I only visited Porto.", True)],
+)
+def test_correcting_a_move_brings_the_old_home_back_only_if_there_was_none(
+    mem, correction, is_back
+):
+    say(mem, "I live in Lisbon.", "I live in Lisbon!", at="2024-03-01T10:00Z")
+    say(mem, "I moved to Porto.", at="2025-03-01T10:00Z")
+    mem.correct_statement(mem.profile()[0].id, correction)
+    assert correction in stated(mem)
+    assert any("Lisbon" in each for each in stated(mem)) == is_back
+
+
+def test_what_one_memory_says_twice_is_corrected_once(mem):
+    mem.save("I live in Ghent. I work as a midwife. I live in Ghent.")
+    wrong = next(each for each in mem.profile() if "Ghent" in each.content)
+    corrected = mem.correct_statement(wrong.id, "I live in Bruges")
+    assert corrected.content == "I live in Bruges. I work as a midwife."
+
+
+def test_a_dismissal_is_undone_with_its_repeats(mem, other):
+    for n, text in enumerate(GHENT):
+        say(mem, text, session=str(n))
+    before = mem.profile()
+    mem.dismiss_statement(before[0].id)
+    with pytest.raises(ownmem.NotFoundError):
+        other.restore_statement(before[0].id)
+    assert mem.profile() == []
+    mem.restore_statement(before[0].id)
+    assert mem.profile() == before

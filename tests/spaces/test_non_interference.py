@@ -13,7 +13,7 @@ from tests.spaces.household import said
 
 _ID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}(-[0-9a-f]{8}\b)?")
 # These are meant to reach a space.
-PRIVATE = sorted(set(OPERATIONS) - {"erase", "share", "unshare", "spaces"})
+PRIVATE = sorted(set(OPERATIONS) - {"erase", "share", "unshare", "spaces", "sharing"})
 
 
 def observed(engine, clock, seed, *, with_secrets):

@@ -44,12 +44,20 @@ export class Memory {
     return this.#server.call<"plan_forget">("POST", "/forget/plan", { json: { topic } });
   }
 
+  async previewForget(ids: string[]) {
+    return this.#server.call<"preview_forget">("POST", "/forget/preview", { json: { ids } });
+  }
+
   async forget(ids: string[]) {
     return (await this.#server.call<"forget">("POST", "/forget", { json: { ids } })).deleted;
   }
 
   async sessions(options: Query<"sessions"> = {}) {
     return this.#server.call<"sessions">("GET", "/sessions", { query: options });
+  }
+
+  async findSessions(query = "", options: Omit<Body<"find_sessions">, "query"> = {}) {
+    return this.#server.call<"find_sessions">("POST", "/sessions/find", { json: { ...options, query } });
   }
 
   async workBrief(prompt = "", options: Omit<Body<"work_brief">, "prompt"> = {}) {
@@ -104,6 +112,10 @@ export class Memory {
     return this.#server.call<"spaces">("GET", "/spaces");
   }
 
+  async sharing() {
+    return this.#server.call<"sharing">("GET", "/sharing");
+  }
+
   async share(id: string, spaceId: string) {
     return this.#server.call<"share">("POST", `/memories/${segment(id)}/share`, { json: { space_id: spaceId } });
   }
@@ -130,6 +142,10 @@ export class Memory {
 
   async dismissStatement(id: string) {
     return this.#server.call<"dismiss_statement">("DELETE", `/profile/${segment(id)}`);
+  }
+
+  async restoreStatement(id: string) {
+    return this.#server.call<"restore_statement">("POST", `/profile/${segment(id)}/restore`);
   }
 
   async conflicts(options: Query<"conflicts"> = {}) {
@@ -237,6 +253,10 @@ export class Memory {
 
   async setSettings(options: Body<"set_settings"> = {}) {
     return this.#server.call<"set_settings">("PATCH", "/settings", { json: options });
+  }
+
+  async applyRetention() {
+    return (await this.#server.call<"apply_retention">("POST", "/retention/apply")).deleted;
   }
 
   async index(options: Body<"index"> = {}) {

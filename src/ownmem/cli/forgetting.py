@@ -32,7 +32,7 @@ def forget(
                 output.short(m.id),
                 "goes" if m.sure or everything else "stays",
                 "sentence" if m.part_of else "whole",
-                m.reason,
+                f"{m.reason} It is in {m.space}." if m.space else m.reason,
                 m.content,
             )
             for m in plan.items
@@ -68,8 +68,11 @@ def list_sessions(
     if as_json:
         output.json(page)
         return
-    rows = ((*map(output.local_time, (s.first_at, s.last_at)), s.turns, s.id) for s in page.items)
-    output.table(("first", "last", "turns", "id"), rows, "No conversations.")
+    rows = (
+        (*map(output.local_time, (s.first_at, s.last_at)), s.turns, s.id, s.title)
+        for s in page.items
+    )
+    output.table(("first", "last", "turns", "id", "title"), rows, "No conversations.")
     if page.next:
         output.note(f"There are more. To go on, add: --after {page.next}")
 

@@ -42,6 +42,15 @@ class AccountMethods(Bound):
             keep_statements=keep_statements,
         )
 
+    @Route("POST", "/v1/retention/apply", wrap="deleted")
+    def apply_retention(self) -> int:
+        """Delete now the turns that are past their retention, and return how many there were."""
+        from ownmem.spaces.following import followed
+        from ownmem.upkeep import retention
+
+        with followed(scope := self._scope.pinned()):
+            return len(retention.purge(scope, dry_run=False, with_expired=False)[0])
+
     @Route("POST", "/v1/index", is_special=True)
     def index(self, *, rebuild: bool = False, progress: Progress | None = None) -> Indexed:
         """Read changed files, extract entities and, with a language model, distil facts.

@@ -23,8 +23,9 @@ from ownmem.records import (
 from ownmem.records.briefs import Brief
 from ownmem.records.documents import Document, Note
 from ownmem.records.entities import Entity, EntityConflict, EntityMerge, Graph, Related
-from ownmem.records.forgetting import ForgetPlan, SessionPage
+from ownmem.records.forgetting import Cut, ForgetPlan, SessionPage
 from ownmem.records.messages import Receipt
+from ownmem.records.spaces import Sharing
 from ownmem.records.transfer import Exported, Restored
 from ownmem.values.arguments import KEEP, Keep, Kinds, Message, Moment, NewMemory, Where
 
@@ -116,7 +117,13 @@ class AsyncOwnerMemory:
         """The full text behind the hit `id`."""
 
     async def plan_forget(self, topic: str) -> ForgetPlan:
-        """List the memories, turns and sentences about a name or a `topic`. It changes nothing."""
+        """List the memories, turns and sentences about a `topic`. It changes nothing.
+
+        That is a name, a few words, or the id of a statement, which is found in all its wordings.
+        """
+
+    async def preview_forget(self, ids: Iterable[str]) -> list[Cut]:
+        """Each sentence that `forget` would delete for these `ids`, and what would stay."""
 
     async def forget(self, ids: Iterable[str]) -> int:
         """Delete memories, turns and a plan's sentences by their `ids`, all or none.
@@ -160,6 +167,22 @@ class AsyncOwnerMemory:
 
     async def sessions(self, *, limit: int = 50, after: str | None = None) -> SessionPage:
         """At most `limit` conversations, the last begun first. Pass `.next` as `after` for more."""
+
+    async def find_sessions(
+        self,
+        query: str = "",
+        *,
+        session_id: str | None = None,
+        limit: int = 50,
+        after: str | None = None,
+    ) -> SessionPage:
+        """The conversations that hold every word of `query`, the last spoken in first.
+
+        Args:
+            session_id: Only this one.
+            limit: The most to return.
+            after: The `.next` of the page before.
+        """
 
     async def recap(
         self, *, project: str | None = None, max_tokens: int = 300, sensitive: bool = True
@@ -302,7 +325,10 @@ class AsyncOwnerMemory:
         """
 
     async def dismiss_statement(self, id: str) -> None:
-        """Take the wrong statement `id` out of the profile for good. Its source stays."""
+        """Take the wrong statement `id` out of the profile, with its repeats. Its source stays."""
+
+    async def restore_statement(self, id: str) -> None:
+        """Undo the dismissal of the statement `id` and its repeats. It is not shared again."""
 
     async def correct_statement(self, id: str, content: str) -> Memory:
         """Put `content` in the place of the statement `id` and its repeats, and keep the history.
@@ -442,6 +468,9 @@ class AsyncOwnerMemory:
     async def spaces(self) -> list[str]:
         """The ids of the spaces that the person is a member of."""
 
+    async def sharing(self) -> list[Sharing]:
+        """Each of the person's spaces, with who else is in it and all that they have put there."""
+
     async def share(self, id: str, space_id: str) -> Saved:
         """Put a copy of the memory or statement `id` in the space `space_id`.
 
@@ -468,6 +497,9 @@ class AsyncOwnerMemory:
             keep_turns_days: How long the turns of conversations are kept.
             keep_statements: Whether the profile's statements outlast their turns.
         """
+
+    async def apply_retention(self) -> int:
+        """Delete now the turns that are past their retention, and return how many there were."""
 
     async def index(self, *, rebuild: bool = False, progress: Progress | None = None) -> Indexed:
         """Read changed files, extract entities and, with a language model, distil facts.

@@ -60,9 +60,29 @@ class ConversationMethods(Bound):
     @Route("GET", "/v1/sessions")
     def sessions(self, *, limit: int = 50, after: str | None = None) -> SessionPage:
         """At most `limit` conversations, the last begun first. Pass `.next` as `after` for more."""
-        from ownmem.memories import conversations
+        from ownmem.memories import sessions
 
-        return conversations.sessions(self._scope, limit, after)
+        return sessions.page(self._scope, "min", limit, after)
+
+    @Route("POST", "/v1/sessions/find", is_search=True)
+    def find_sessions(
+        self,
+        query: str = "",
+        *,
+        session_id: str | None = None,
+        limit: int = 50,
+        after: str | None = None,
+    ) -> SessionPage:
+        """The conversations that hold every word of `query`, the last spoken in first.
+
+        Args:
+            session_id: Only this one.
+            limit: The most to return.
+            after: The `.next` of the page before.
+        """
+        from ownmem.memories import sessions
+
+        return sessions.page(self._scope, "max", limit, after, query, session_id)
 
     @Route("GET", "/v1/recap", wrap="text")
     def recap(

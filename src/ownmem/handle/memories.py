@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from ownmem.handle.base import Bound
 from ownmem.handle.routes import Route
 from ownmem.records import Kind, Memory, Page, Saved, Standing
-from ownmem.records.forgetting import ForgetPlan
+from ownmem.records.forgetting import Cut, ForgetPlan
 from ownmem.values.arguments import KEEP, Keep, Kinds, Moment, NewMemory, Where
 
 
@@ -133,10 +133,20 @@ class MemoryMethods(Bound):
 
     @Route("POST", "/v1/forget/plan", is_search=True)
     def plan_forget(self, topic: str) -> ForgetPlan:
-        """List the memories, turns and sentences about a name or a `topic`. It changes nothing."""
-        from ownmem.memories import planning
+        """List the memories, turns and sentences about a `topic`. It changes nothing.
 
-        return planning.plan(self._scope, topic)
+        That is a name, a few words, or the id of a statement, which is found in all its wordings.
+        """
+        from ownmem.spaces import forgetting
+
+        return forgetting.plan(self._scope, topic)
+
+    @Route("POST", "/v1/forget/preview", is_search=True)
+    def preview_forget(self, ids: Iterable[str]) -> list[Cut]:
+        """Each sentence that `forget` would delete for these `ids`, and what would stay."""
+        from ownmem.spaces import forgetting
+
+        return forgetting.preview(self._scope, ids)
 
     @Route("POST", "/v1/forget", wrap="deleted")
     def forget(self, ids: Iterable[str]) -> int:
@@ -145,7 +155,7 @@ class MemoryMethods(Bound):
         Return how many went, with the facts that rested on them and the assistant's echoes.
         """
         from ownmem.identity import deletions
-        from ownmem.memories import forgetting
+        from ownmem.spaces import forgetting
 
         with deletions.carried(self._scope) as scope:
             return forgetting.forget(scope, ids)

@@ -21,12 +21,19 @@ class ProfileMethods(Bound):
 
     @Route("DELETE", "/v1/profile/{id}")
     def dismiss_statement(self, id: str) -> None:
-        """Take the wrong statement `id` out of the profile for good. Its source stays."""
+        """Take the wrong statement `id` out of the profile, with its repeats. Its source stays."""
         from ownmem.profile import listing
         from ownmem.spaces.following import followed
 
         with followed(self._scope):
             listing.dismiss(self._scope, id)
+
+    @Route("POST", "/v1/profile/{id}/restore")
+    def restore_statement(self, id: str) -> None:
+        """Undo the dismissal of the statement `id` and its repeats. It is not shared again."""
+        from ownmem.profile import listing
+
+        listing.restore(self._scope, id)
 
     @Route("POST", "/v1/profile/{id}/correct", adds=True)
     def correct_statement(self, id: str, content: str) -> Memory:

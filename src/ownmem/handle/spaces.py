@@ -3,6 +3,7 @@
 from ownmem.handle.base import Bound
 from ownmem.handle.routes import Route
 from ownmem.records import Saved
+from ownmem.records.spaces import Sharing
 
 
 class SpaceMethods(Bound):
@@ -12,6 +13,13 @@ class SpaceMethods(Bound):
         from ownmem.spaces import members
 
         return members.space_ids(self._scope)
+
+    @Route("GET", "/v1/sharing")
+    def sharing(self) -> list[Sharing]:
+        """Each of the person's spaces, with who else is in it and all that they have put there."""
+        from ownmem.spaces import reading
+
+        return reading.sharing(self._scope)
 
     @Route("POST", "/v1/memories/{id}/share", adds=True)
     def share(self, id: str, space_id: str) -> Saved:

@@ -8,12 +8,10 @@ from ownmem.errors import InvalidInputError
 from ownmem.memories import incoming, lookup
 from ownmem.memories.intake import Intake
 from ownmem.records import Memory
-from ownmem.records.forgetting import Session, SessionPage
 from ownmem.records.messages import Receipt
 from ownmem.scope import Scope
 from ownmem.values import checks
 from ownmem.values.arguments import Message
-from ownmem.values.times import from_micros
 
 
 def add(
@@ -82,26 +80,6 @@ def around(scope: Scope, turn_id: str, before: int, after: int) -> list[Memory]:
         return reading.memories(
             tx, nearest("<", "DESC", before)[::-1] + nearest(">=", "", after + 1)
         )
-
-
-def sessions(scope: Scope, limit: int, after: str | None) -> SessionPage:
-    """The last begun comes first, which a new turn cannot change between two pages."""
-    with scope.read() as tx:
-        rows = tx.rows(
-            "SELECT min(i.seq), i.session_id, count(*), sum(length(v.content)), "
-            "min(v.at), max(v.at) "
-            "FROM items i CROSS JOIN versions v ON (v.owner_id = :owner AND v.item_id = i.id) "
-            f"WHERE i.owner_id = :owner AND i.session_id IS NOT NULL AND {reading.LIVE} "
-            "GROUP BY i.session_id HAVING min(i.seq) < :before ORDER BY 1 DESC LIMIT :limit",
-            now=scope.now(),
-            before=2**62 if after is None else lookup.position(after),
-            limit=checks.count(limit, "limit") + 1,
-        )
-    found = [
-        Session(id, turns, size, from_micros(first), from_micros(last))
-        for _, id, turns, size, first, last in rows[:limit]
-    ]
-    return SessionPage(found, f"p{rows[limit - 1][0]:x}" if len(rows) > limit else None)
 
 
 def delete_session(scope: Scope, session_id: str) -> int:

@@ -2,14 +2,18 @@
 
 import json
 
+import numpy as np
+
 from ownmem.corpus import dismissals, reading
 from ownmem.corpus.dismissals import WHOLE
 from ownmem.corpus.reading import Version
 from ownmem.errors import InvalidInputError
+from ownmem.language.words import terms
 from ownmem.memories import edits, lookup, saves
 from ownmem.profile import backlog, listing, naming, pins
 from ownmem.profile.reading import CORRECTS
 from ownmem.profile.statements import statements_of
+from ownmem.profile.succession import succession_of
 from ownmem.records import CONTEXT, Memory
 from ownmem.scope import Scope
 from ownmem.values import checks
@@ -29,13 +33,14 @@ def correct(scope: Scope, statement_id: str, content: str) -> Memory:
         is_pinned = n in pins.pinned_statements(tx, statements, gauge, now)
         same = sorted(naming.repeats(tx, statements, gauge, n), key=lambda m: (m != n, -m))
         versions = reading.by_seq(tx, stored.version_seq[same].tolist())
+        replaced = succession_of(tx, statements).replaced_by(same, index.live(now))
+        wrong_terms = set(terms(statements.texts(tx, [n])[n]))
     sources = {m: versions[stored.version_seq[m]] for m in same}
     source = sources[n]
     if _is_saved(source):
-        text, spot = source.content, slice(stored.start[n], stored.stop[n])
-        has_stop = content[-1] in ".!?" or not text[spot.stop :].strip()
-        stop = "" if has_stop else text[spot][len(text[spot].rstrip(".!?")) :]
-        new = text[: spot.start] + content + stop + text[spot.stop :]
+        here = sorted(m for m, each in sources.items() if each.seq == source.seq)
+        spots = [slice(stored.start[m], stored.stop[m]) for m in here]
+        new = _reworded(source.content, spots, content)
         metadata = json.loads(source.metadata) | {CORRECTS: statement_id}
         saved_id = edits.update(scope, source.id, new, None, metadata, KEEP, source.number).id
         sources = {m: each for m, each in sources.items() if each.id != source.id}
@@ -53,7 +58,38 @@ def correct(scope: Scope, statement_id: str, content: str) -> Memory:
         listing.take_out(tx, statements, wrong)
         if is_pinned:
             dismissals.add(tx, [(lookup.require(tx, saved_id).id, WHOLE)], "pins")
+    # "Braga" for "I moved to Porto" still tells of a move. "I only visited Porto" does not.
+    if replaced and wrong_terms.isdisjoint(terms(content)):
+        _keep_replaced(scope, stored.seq[replaced].tolist(), saved_id)
     return lookup.get(scope, saved_id)
+
+
+def _reworded(text: str, spots: list[slice], content: str) -> str:
+    """The content takes the first spot, and the others go."""
+    first, *others = spots
+    for spot in reversed(others):
+        text = text[: spot.start].rstrip(" ") + text[spot.stop :]
+    has_stop = content[-1] in ".!?" or not text[first.stop :].strip()
+    stop = "" if has_stop else text[first][len(text[first].rstrip(".!?")) :]
+    return text[: first.start] + content + stop + text[first.stop :]
+
+
+def _keep_replaced(scope: Scope, seqs: list[int], correction_id: str) -> None:
+    """Dismiss those statements that the correction's own words do not surely replace."""
+    with backlog.search(scope) as (tx, index, gauge):
+        statements, live = statements_of(tx, index, gauge), index.live(scope.now())
+        stored, succession = statements.stored, succession_of(tx, statements)
+        own = lookup.require(tx, correction_id).seq
+        back = [
+            n
+            for n in np.flatnonzero(
+                np.isin(stored.seq, seqs) & (stored.version_seq != own)
+            ).tolist()
+            if not succession.is_outdated(n, live)
+        ]
+        same = {m for n in back for m in naming.repeats(tx, statements, gauge, n)}
+    with scope.write() as tx:
+        listing.take_out(tx, statements, (m for m in same if stored.version_seq[m] != own))
 
 
 def _is_saved(version: Version) -> bool:

@@ -2,8 +2,10 @@
 
 import json
 from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Container, Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
+from functools import partial
 from itertools import pairwise
 from typing import Final
 
@@ -11,19 +13,21 @@ from ownmem import limits
 from ownmem.corpus import cutting, names, reading
 from ownmem.corpus.reading import Version
 from ownmem.documents import catalog, notes
-from ownmem.errors import InvalidInputError, NotFoundError
+from ownmem.errors import ErasedError, InvalidInputError, NotFoundError
+from ownmem.index.chunks import Index
 from ownmem.index.traits import is_assistant
 from ownmem.language.sentences import every_sentence
 from ownmem.language.words import is_foreign, terms
-from ownmem.memories import echoes, scratchpad
+from ownmem.memories import echoes, restatements, scratchpad
 from ownmem.memories.topics import FollowUps, Topic
 from ownmem.profile.gauge import gauge_of
 from ownmem.providers.embedder import is_multilingual, unit_vectors
-from ownmem.records import CONTEXT
+from ownmem.records import CONTEXT, Memory
 from ownmem.records.forgetting import ForgetPlan, Mention
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.values import checks
+from ownmem.values.owner import is_uuid
 
 _AT_ONCE: Final = 2_000
 _CLOSENESS: Final = 3.0  # as `Gauge.closeness` counts
@@ -35,28 +39,43 @@ _SAME: Final = "It says the same as what goes."
 _NEAR: Final = "It is near in meaning."
 
 
-def plan(scope: Scope, topic: str) -> ForgetPlan:
+# It adds what is about the topic to what is found in one owner, given the topic's names there.
+_Search = Callable[[Transaction, Index, "_Findings", Topic], None]
+
+
+def plan(scope: Scope, topic: str, spaces: Iterable[tuple[Scope, set[str]]] = ()) -> ForgetPlan:
+    """`spaces` are searched too, each for the items whose ids come with it."""
     if not names.words(topic := checks.text(topic, "topic", limits.QUERY_CHARS)):
         raise InvalidInputError("topic must hold a word, such as a name.")
-    [vector] = unit_vectors(scope.parts.embedder, [scope.masked(topic)], as_queries=True)
-    bar = gauge_of(scope.parts.embedder).cosine_at(_CLOSENESS)
-    is_read = not is_foreign(topic) or is_multilingual(scope.parts.embedder)
+    search: _Search
+    if is_uuid(topic.rpartition("-")[0]):
+        said = restatements.of(scope, topic)
+        wordings, passages, search = said.wordings, said.passages, partial(_add_restating, said)
+    else:
+        wordings, passages, search = [topic], [], _topic_search(scope, topic)
     with scope.search() as (tx, index):
-        wanted = Topic(tx, topic)
-        near = set(index.version_seq[index.cosines(tx, vector) * is_read >= bar].tolist())
-        found, passages = _mentions(tx, wanted, near)
-        paths = {source.path for source in catalog.sources(tx, passages).values()}
+        wanted = Topic(tx, *wordings)
+        found, wholes, naming = _mentions(tx, index, wanted, search)
+        paths = {source.path for source in catalog.sources(tx, passages + naming).values()}
+        holding = {source.path for source in catalog.sources(tx, passages).values()}
         fields = scratchpad.stored(tx) or {}
         paths.update(each.path for each in catalog.contexts(tx) if wanted.is_named_in(each.path))
+    for space, written in spaces:
+        with suppress(ErasedError), space.search() as (tx, index):
+            theirs, their_wholes, _ = _mentions(tx, index, Topic(tx, *wordings), search, written)
+            found += [replace(each, space=space.owner.space_id) for each in theirs]
+            wholes += their_wholes
     every, noted = notes.listed(scope), []
     for path in every:  # from the files, which may have been edited since they were indexed
         with suppress(InvalidInputError, NotFoundError):
-            noted += [path] * wanted.is_named_in([path, notes.get(scope, path).text])
+            is_named = wanted.is_named_in([path, notes.get(scope, path).text])
+            noted += [path] * (is_named or path in holding)
     return ForgetPlan(
         items=sorted(found, key=lambda each: not each.sure),
         notes=noted,
         documents=sorted(paths.difference(every)),
         scratchpad=[name for name, value in fields.items() if wanted.is_named_in([name, value])],
+        sources=tuple(wholes),
     )
 
 
@@ -103,8 +122,14 @@ class _Findings:
                 yield from found.values()
 
 
-def _mentions(tx: Transaction, topic: Topic, near: set[int]) -> tuple[list[Mention], list[str]]:
-    """What is in memories and turns, and the ids of the passages that name it."""
+def _mentions(
+    tx: Transaction,
+    index: Index,
+    topic: Topic,
+    search: _Search,
+    among: Container[str] | None = None,
+) -> tuple[list[Mention], list[Memory], list[str]]:
+    """What is in memories and turns, those themselves, and the ids of the passages that name it."""
     histories, passages = dict[str, list[Version]](), list[str]()
     for version in _every_version(tx):
         if version.kind != CONTEXT:
@@ -112,6 +137,47 @@ def _mentions(tx: Transaction, topic: Topic, near: set[int]) -> tuple[list[Menti
         elif topic.is_named_in([version.content, version.name, json.loads(version.metadata)]):
             passages.append(version.id)
     found = _Findings(dict(sorted(histories.items(), key=lambda each: each[1][0].item_seq)))
+    search(tx, index, found, topic)
+    mentions = [m for m in found.mentions() if among is None or (m.part_of or m.id) in among]
+    wholes = [histories[id][-1] for id in dict.fromkeys(m.part_of or m.id for m in mentions)]
+    return mentions, reading.memories(tx, wholes), passages
+
+
+def _topic_search(scope: Scope, topic: str) -> _Search:
+    [vector] = unit_vectors(scope.parts.embedder, [scope.masked(topic)], as_queries=True)
+    bar = gauge_of(scope.parts.embedder).cosine_at(_CLOSENESS)
+    is_read = not is_foreign(topic) or is_multilingual(scope.parts.embedder)
+
+    def search(tx: Transaction, index: Index, found: _Findings, wanted: Topic) -> None:
+        _add_about(tx, found, wanted)
+        near = index.version_seq[index.cosines(tx, vector) * is_read >= bar]
+        _add_near(found, wanted, set(near.tolist()))
+
+    return search
+
+
+def _add_restating(
+    said: restatements.Restatements, tx: Transaction, _index: Index, found: _Findings, topic: Topic
+) -> None:
+    """A statement wherever it is made, also where the reader did not mark it."""
+    for item_id, sentence, reason, is_sure in said.sentences:
+        if item_id in found.histories:
+            found.add(item_id, [sentence], reason, sure=is_sure)
+    for version in (v for each in found.histories.values() for v in each):
+        found.add(version.id, topic.naming(version.content), "It has the same words.", sure=True)
+        if said.may_be_in(version.content):
+            alike = filter(said.may_be_in, every_sentence(version.content))
+            found.add(version.id, alike, restatements.MAY_SAY_IT, sure=False)
+    _add_echoes(tx, found)
+
+
+def _add_echoes(tx: Transaction, found: _Findings) -> None:
+    for item_id, sentences in echoes.of(tx, found.sure()).items():
+        found.add(item_id, sorted(sentences), "The assistant repeats what goes.", sure=True)
+
+
+def _add_about(tx: Transaction, found: _Findings, topic: Topic) -> None:
+    histories = found.histories
     conversations = _conversations(histories.values())
     follow_ups = FollowUps(topic, list(_add_naming(found, topic)))
     earlier = ([each] for history in histories.values() for each in history[:-1])
@@ -125,14 +191,11 @@ def _mentions(tx: Transaction, topic: Topic, near: set[int]) -> tuple[list[Menti
     _add_same_words(found, follow_ups, conversations, going_on)
     _add_repeats(found, topic)
     sure = found.sure()
-    for item_id, sentences in echoes.of(tx, sure).items():
-        found.add(item_id, sorted(sentences), "The assistant repeats what goes.", sure=True)
+    _add_echoes(tx, found)
     for turn, reply in (pair for each in conversations for pair in pairwise(each)):
         is_reply = (reply.role, reply.name) != (turn.role, turn.name)
         if turn in sure and is_reply and reply.id not in found.by_item:
-            found.add_whole(reply.id, "It replies to a turn about the topic.", sure=False)
-    _add_near(found, topic, near)
-    return list(found.mentions()), passages
+            found.add_whole(reply.id, "It replies to a message about the topic.", sure=False)
 
 
 def _conversations(histories: Iterable[list[Version]]) -> list[list[Version]]:
@@ -151,7 +214,7 @@ def _add_naming(found: _Findings, topic: Topic) -> Iterator[str]:
             reason = _NAMES if version is history[-1] else _NAMED
             found.add(item_id, sentences, reason, sure=True)
             if topic.is_named_in([version.name, json.loads(version.metadata)]):
-                found.add_whole(item_id, "Its speaker or metadata names the topic.", sure=True)
+                found.add_whole(item_id, "Its speaker or its labels name the topic.", sure=True)
             yield from sentences
         if any(naming[:-1]):
             found.add(item_id, _rewordings(history, naming), _NAMED, sure=True)

@@ -25,15 +25,17 @@ _CAPITALISED: Final = re.compile(r"\b[^\W\d_]{2,}")
 
 
 class Topic:
-    def __init__(self, tx: Transaction, topic: str) -> None:
-        said = names.words(topic)
-        name = " ".join(list(dropwhile(_is_determiner, said)) or said)  # "my ex" is any "ex"
+    def __init__(self, tx: Transaction, *wordings: str) -> None:
+        # "My ex" is any "ex".
+        own = {
+            " ".join(list(dropwhile(_is_determiner, w)) or w) for w in map(names.words, wordings)
+        }
         spellings = names.Spellings(tx)
-        roots = {spellings.root(each.seq) for each in spellings if name in each.phrases()}
+        roots = {spellings.root(each.seq) for each in spellings if own.intersection(each.phrases())}
         aliases = {p for s in spellings if spellings.root(s.seq) in roots for p in s.phrases()}
-        self.names = [f" {each} " for each in {name, *aliases} if each]
+        self.names = [f" {each} " for each in own | aliases if each]
         self.words = {word for each in self.names for word in each.split()}
-        self._terms = set(terms(topic))
+        self._terms = set(terms(" ".join(wordings)))
 
     def is_named_in(self, value: object) -> bool:
         if isinstance(value, dict):

@@ -93,20 +93,37 @@ def of_due_turns(scope: Scope) -> list[Statement]:
 
 def dismiss(scope: Scope, statement_id: str) -> None:
     """Repeats go too, or an earlier one would take its place."""
-    statement_id, scope = checks.record_id(statement_id), scope.pinned()
-    with backlog.search(scope) as (tx, index, gauge):
-        statements = statements_of(tx, index, gauge)
-        same = naming.repeats(tx, statements, gauge, naming.require(tx, statements, statement_id))
+    statements, same = _with_repeats(scope := scope.pinned(), statement_id)
     with scope.write() as tx:
         take_out(tx, statements, same)
 
 
+def restore(scope: Scope, statement_id: str) -> None:
+    statements, same = _with_repeats(scope := scope.pinned(), statement_id)
+    with scope.write() as tx:
+        dismissals.remove(tx, _marks(tx, statements, same), "dismissals")
+
+
 def take_out(tx: Transaction, statements: Statements, positions: Iterable[int]) -> None:
+    dismissals.add(tx, _marks(tx, statements, positions))
+
+
+def _with_repeats(scope: Scope, statement_id: str) -> tuple[Statements, set[int]]:
+    statement_id = checks.record_id(statement_id)
+    with backlog.search(scope) as (tx, index, gauge):
+        statements = statements_of(tx, index, gauge)
+        n = naming.require(tx, statements, statement_id)
+        return statements, naming.repeats(tx, statements, gauge, n)
+
+
+def _marks(
+    tx: Transaction, statements: Statements, positions: Iterable[int]
+) -> list[tuple[str, int]]:
     """Those whose source has gone since are passed over."""
     stored = statements.stored
     wrong = [(int(stored.version_seq[n]), int(stored.wording[n])) for n in positions]
     versions = reading.by_seq(tx, [seq for seq, _ in wrong])
-    dismissals.add(tx, [(versions[seq].id, said) for seq, said in wrong if seq in versions])
+    return [(versions[seq].id, said) for seq, said in wrong if seq in versions]
 
 
 def records(

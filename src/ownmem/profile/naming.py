@@ -6,6 +6,7 @@ import numpy as np
 
 from ownmem.corpus import reading
 from ownmem.errors import NotFoundError
+from ownmem.index.chunks import Mask
 from ownmem.language.rewordings import gist, is_rewording
 from ownmem.profile import rows
 from ownmem.profile.gauge import Gauge
@@ -37,12 +38,22 @@ def require(tx: Transaction, statements: Statements, statement_id: str) -> int:
     return max(found, key=statements.stored.version_seq.__getitem__)
 
 
+def are_near(statements: Statements, gauge: Gauge, n: int) -> Mask:
+    """Those of its speaker that are near enough to a statement to be another wording of it."""
+    directions = statements.stored.directions
+    [cosines] = directions.cosines(directions.vectors(slice(n, n + 1)))
+    return _are_theirs(statements, n) & (gauge.closeness(cosines) >= NEAR)
+
+
+def _are_theirs(statements: Statements, n: int) -> Mask:
+    found: Mask = statements.speaker == statements.speaker[n]
+    return found | (not statements.has_several_speakers)
+
+
 def repeats(tx: Transaction, statements: Statements, gauge: Gauge, n: int) -> set[int]:
     """A statement, and wherever its speaker said the same, in any words."""
-    stored, speakers = statements.stored, statements.speaker
-    is_theirs = (speakers == speakers[n]) | (not statements.has_several_speakers)
-    [cosines] = stored.directions.cosines(stored.directions.vectors(slice(n, n + 1)))
-    is_near = is_theirs & (gauge.closeness(cosines) >= NEAR)
+    stored, is_theirs = statements.stored, _are_theirs(statements, n)
+    is_near = are_near(statements, gauge, n)
     # A bare answer is the same only to the same question, which its vector holds.
     is_same = (is_near if stored.marks[n] & rows.ANSWER else is_theirs) & (
         stored.wording == stored.wording[n]

@@ -1,6 +1,6 @@
 """What a person said later on the subject of a statement, from the stored links."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -43,6 +43,17 @@ class Succession:
 
     def is_outdated(self, earlier: int, allowed: Mask) -> bool:
         return any(link.strength >= Strength.SURE for link in self.links(earlier, allowed))
+
+    def replaced_by(self, later: Collection[int], allowed: Mask) -> list[int]:
+        """What any of these has surely made untrue."""
+        links = self._stored.links
+        linked = np.unique(links[np.isin(links[:, 1], list(later)), 0]).tolist()
+        return [
+            n
+            for n in linked
+            if self._statements.lasting[n] and allowed[self._stored.row[n]] and n not in later
+            if any(e.later in later and e.strength == Strength.SURE for e in self.links(n, allowed))
+        ]
 
     def news(self, earlier: int, allowed: Mask, least: Strength = Strength.POSSIBLE) -> list[int]:
         """What must be shown with a statement, the latest first."""

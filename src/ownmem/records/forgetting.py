@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from ownmem.records import Memory
+
 
 @dataclass(frozen=True, slots=True)
 class Session:
@@ -11,6 +13,8 @@ class Session:
     characters: int
     first_at: datetime
     last_at: datetime
+    title: str = ""  # its first sentence that says something
+    preview: str = ""  # what follows that, or the sentence that a search found
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,6 +34,7 @@ class Mention:
     reason: str
     sure: bool
     part_of: str | None = None
+    space: str | None = None  # where the person wrote it, if that was in a space alone
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,3 +45,14 @@ class ForgetPlan:
     notes: list[str]
     documents: list[str]
     scratchpad: list[str]
+    sources: tuple[Memory, ...] = ()  # what the items are, or are part of
+
+
+@dataclass(frozen=True, slots=True)
+class Cut:
+    """What `forget` would do to one memory or turn."""
+
+    memory: Memory  # as it is now
+    goes: tuple[str, ...]  # its sentences, those of earlier versions too
+    stays: str  # what it would say afterwards, or "" if it would go whole
+    space: str | None = None

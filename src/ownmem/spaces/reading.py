@@ -13,9 +13,11 @@ from ownmem.recall import at_work, search
 from ownmem.recall import brief as briefing
 from ownmem.records import Hit, Memory
 from ownmem.records.briefs import Brief, BriefEntry
+from ownmem.records.spaces import Shared, Sharing
 from ownmem.scope import Scope
 from ownmem.spaces import following, members
 from ownmem.values import checks, shared
+from ownmem.values.times import from_micros
 
 _SHARED_ROOM: Final = 0.35  # of a brief, that the person's own lines leave for their spaces
 _SHARED: Final = "It is in a space that was named, and may bear on the query."
@@ -68,6 +70,22 @@ def work_brief(
         return at_work.brief(scope, prompt, project, session_id, heard, room, is_guest=is_guest)
 
     return _together(person, _spaces(person, space_ids), room, of)
+
+
+def sharing(person: Scope) -> list[Sharing]:
+    found = []
+    for seat in filter(lambda each: each.is_current, members.of_person(person)):
+        following.settle(person.parts, [seat])
+        space = Scope(person.parts, seat.space)
+        others = (each.name for each in members.listed(space) if each.owner_id != seat.owner_id)
+        with space.read() as tx:
+            theirs = f"i.author = :author AND {reading.LATEST} ORDER BY i.seq DESC"
+            versions = reading.versions_of_items(tx, theirs, author=str(seat.owner_id))
+        items = (
+            Shared(v.id, v.content, from_micros(v.at, v.offset), v.shared_from) for v in versions
+        )
+        found.append(Sharing(str(seat.space.space_id), seat.read_only, tuple(others), tuple(items)))
+    return sorted(found, key=lambda each: each.space)
 
 
 def written_by(person: Scope) -> Iterator[tuple[str, Memory]]:

@@ -1,4 +1,5 @@
 from tests.isolation.operations import removes
+from tests.isolation.picker import NEVER_ISSUED
 
 
 def add_messages(mem, pick):
@@ -37,6 +38,10 @@ def sessions(mem, pick):
     return mem.sessions(**pick.some(limit=2))
 
 
+def find_sessions(mem, pick):
+    return mem.find_sessions(pick.one("", pick.name()), **pick.some(limit=2))
+
+
 def recap(mem, pick):
     return mem.recap(**pick.some(max_tokens=80))
 
@@ -47,7 +52,12 @@ def turns_around(mem, pick):
 
 
 def plan_forget(mem, pick):
-    return mem.plan_forget(pick.name())
+    statement = pick.id("statement").replace(NEVER_ISSUED, f"{NEVER_ISSUED}-00000000")
+    return mem.plan_forget(pick.one(pick.name(), statement))
+
+
+def preview_forget(mem, pick):
+    return mem.preview_forget([pick.id("memory")])
 
 
 def forget(mem, pick):

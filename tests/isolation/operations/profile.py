@@ -13,6 +13,11 @@ def dismiss_statement(mem, pick):
     return mem.dismiss_statement(pick.id("statement"))
 
 
+@removes
+def restore_statement(mem, pick):
+    return mem.restore_statement(pick.id("statement"))
+
+
 def correct_statement(mem, pick):
     corrected = mem.correct_statement(pick.id("statement"), pick.about_me())
     pick.keep("memory", corrected.id)

@@ -16,6 +16,11 @@ def spaces(mem, pick):
     return mem.spaces()
 
 
+def sharing(mem, pick):
+    _own_space(mem)
+    return mem.sharing()
+
+
 def share(mem, pick):
     space = _own_space(mem)
     copy = mem.share(pick.id(pick.one("memory", "memory", "statement")), space)
