@@ -33,6 +33,26 @@ export interface paths {
         patch: operations["set_settings"];
         trace?: never;
     };
+    "/v1/retention/apply": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Apply Retention
+         * @description Delete now the turns that are past their retention, and return how many there were.
+         */
+        post: operations["apply_retention"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/conflicts": {
         parameters: {
             query?: never;
@@ -193,6 +213,31 @@ export interface paths {
         get: operations["sessions"];
         put?: never;
         post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sessions/find": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Find Sessions
+         * @description The conversations that hold every word of `query`, the last spoken in first.
+         *
+         *     Args:
+         *         session_id: Only this one.
+         *         limit: The most to return.
+         *         after: The `.next` of the page before.
+         */
+        post: operations["find_sessions"];
         delete?: never;
         options?: never;
         head?: never;
@@ -621,9 +666,31 @@ export interface paths {
         put?: never;
         /**
          * Plan Forget
-         * @description List the memories, turns and sentences about a name or a `topic`. It changes nothing.
+         * @description List the memories, turns and sentences about a `topic`. It changes nothing.
+         *
+         *     That is a name, a few words, or the id of a statement, which is found in all its wordings.
          */
         post: operations["plan_forget"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/forget/preview": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Preview Forget
+         * @description Each sentence that `forget` would delete for these `ids`, and what would stay.
+         */
+        post: operations["preview_forget"];
         delete?: never;
         options?: never;
         head?: never;
@@ -786,9 +853,29 @@ export interface paths {
         post?: never;
         /**
          * Dismiss Statement
-         * @description Take the wrong statement `id` out of the profile for good. Its source stays.
+         * @description Take the wrong statement `id` out of the profile, with its repeats. Its source stays.
          */
         delete: operations["dismiss_statement"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/profile/{id}/restore": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Restore Statement
+         * @description Undo the dismissal of the statement `id` and its repeats. It is not shared again.
+         */
+        post: operations["restore_statement"];
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -976,6 +1063,26 @@ export interface paths {
          * @description The ids of the spaces that the person is a member of.
          */
         get: operations["spaces"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/sharing": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Sharing
+         * @description Each of the person's spaces, with who else is in it and all that they have put there.
+         */
+        get: operations["sharing"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1886,6 +1993,19 @@ export interface components {
             /** Content */
             content: string;
         };
+        /**
+         * Cut
+         * @description What `forget` would do to one memory or turn.
+         */
+        Cut: {
+            memory: components["schemas"]["Memory"];
+            /** Goes */
+            goes: string[];
+            /** Stays */
+            stays: string;
+            /** Space */
+            space?: string | null;
+        };
         /** Deleted */
         Deleted: {
             /** Deleted */
@@ -2011,6 +2131,23 @@ export interface components {
             /** Detail */
             detail: string;
         };
+        /** FindSessionsRequest */
+        FindSessionsRequest: {
+            /**
+             * Query
+             * @default
+             */
+            query?: string;
+            /** Session Id */
+            session_id?: string | null;
+            /**
+             * Limit
+             * @default 50
+             */
+            limit?: number;
+            /** After */
+            after?: string | null;
+        };
         /**
          * ForgetPlan
          * @description Notes and documents, by path, and scratchpad fields are the person's own to edit.
@@ -2024,6 +2161,11 @@ export interface components {
             documents: string[];
             /** Scratchpad */
             scratchpad: string[];
+            /**
+             * Sources
+             * @default []
+             */
+            sources?: components["schemas"]["Memory"][];
         };
         /** ForgetRequest */
         ForgetRequest: {
@@ -2407,6 +2549,8 @@ export interface components {
             sure: boolean;
             /** Part Of */
             part_of?: string | null;
+            /** Space */
+            space?: string | null;
         };
         /** MergeEntitiesRequest */
         MergeEntitiesRequest: {
@@ -2520,6 +2664,11 @@ export interface components {
         PlanForgetRequest: {
             /** Topic */
             topic: string;
+        };
+        /** PreviewForgetRequest */
+        PreviewForgetRequest: {
+            /** Ids */
+            ids: string[];
         };
         /**
          * Problem
@@ -2881,6 +3030,16 @@ export interface components {
              * Format: date-time
              */
             last_at: string;
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /**
+             * Preview
+             * @default
+             */
+            preview?: string;
         };
         /**
          * SessionPage
@@ -2930,6 +3089,37 @@ export interface components {
         ShareRequest: {
             /** Space Id */
             space_id: string;
+        };
+        /**
+         * Shared
+         * @description Something that a person has put in a space. `unshare` takes its `id`.
+         */
+        Shared: {
+            /** Id */
+            id: string;
+            /** Content */
+            content: string;
+            /**
+             * At
+             * Format: date-time
+             */
+            at: string;
+            /** Source Id */
+            source_id: string | null;
+        };
+        /**
+         * Sharing
+         * @description One of a person's spaces, as they see it.
+         */
+        Sharing: {
+            /** Space */
+            space: string;
+            /** Read Only */
+            read_only: boolean;
+            /** Others */
+            others: (string | null)[];
+            /** Items */
+            items: components["schemas"]["Shared"][];
         };
         /**
          * SkippedRecord
@@ -3218,6 +3408,26 @@ export interface operations {
             };
         };
     };
+    apply_retention: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Deleted"];
+                };
+            };
+        };
+    };
     conflicts: {
         parameters: {
             query?: {
@@ -3416,6 +3626,30 @@ export interface operations {
             cookie?: never;
         };
         requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SessionPage"];
+                };
+            };
+        };
+    };
+    find_sessions: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["FindSessionsRequest"];
+            };
+        };
         responses: {
             /** @description Successful Response */
             200: {
@@ -4005,6 +4239,30 @@ export interface operations {
             };
         };
     };
+    preview_forget: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PreviewForgetRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Cut"][];
+                };
+            };
+        };
+    };
     forget: {
         parameters: {
             query?: never;
@@ -4262,6 +4520,26 @@ export interface operations {
             };
         };
     };
+    restore_statement: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+        };
+    };
     correct_statement: {
         parameters: {
             query?: never;
@@ -4440,6 +4718,26 @@ export interface operations {
                 };
                 content: {
                     "application/json": string[];
+                };
+            };
+        };
+    };
+    sharing: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Sharing"][];
                 };
             };
         };
