@@ -16,7 +16,7 @@ from ownmem.providers.llm import LLM
 from ownmem.records import OnConflict
 from ownmem.runtime import cancelling, forks
 from ownmem.runtime.worker import Worker
-from ownmem.store.base import Access, Store, Transaction, UnknownPerson
+from ownmem.store.base import Access, Account, Store, Transaction, UnknownPerson
 from ownmem.values.owner import Owner
 from ownmem.values.times import DAY, Clock, system_clock, to_micros
 
@@ -94,12 +94,14 @@ class Scope:
         )
         return max([now, *(at for at in last if at < now + DAY)])
 
-    def pinned(self, *, create: bool = False) -> "Scope":
-        """Pin to the person as they are now. With `create`, register them if they are new."""
+    def pinned(self, *, create: bool = False, seen: Account | None = None) -> "Scope":
+        """Pin to the person as they are now, or were just `seen`. `create` registers a new one."""
         if self._is_pinned:
             return self
-        with self.read() as tx:
-            incarnation = tx.account.incarnation
+        if seen is None:
+            with self.read() as tx:
+                seen = tx.account
+        incarnation = seen.incarnation
         if incarnation is None and create:
             with self._transaction("create") as tx:
                 incarnation = tx.account.incarnation

@@ -52,7 +52,7 @@ def copy_of(version: Version) -> Draft:
 def reword(tx: Transaction, history: History, drafts: Sequence[Draft]) -> None:
     """Give an item these versions in place of its own. The caller tidies afterwards."""
     last = history[-1]
-    writing.embed(_Blank(blocks.width(tx)), drafts, known={})
+    writing.embed(_Blank(blocks.width(tx)), drafts, with_sentences=False)
     swap(tx, history, drafts)
     todo.queue(tx, "embed", [draft.seq for draft in drafts])
     dismissals.prune(tx, last.id, [draft.content for draft in drafts])

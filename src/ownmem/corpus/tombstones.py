@@ -15,9 +15,9 @@ def secrets_of(tx: Transaction) -> list[str]:
 
 def own_secret(tx: Transaction) -> str:
     """The one to write with. Any will do, since all are tried on reading."""
-    if not secrets_of(tx):
-        add_secrets(tx, [secrets.token_hex(32)])
-    return secrets_of(tx)[0]
+    if not (known := secrets_of(tx)):
+        add_secrets(tx, known := [secrets.token_hex(32)])
+    return known[0]
 
 
 def add_secrets(tx: Transaction, given: Iterable[str]) -> None:
@@ -30,8 +30,9 @@ def keyed(secret: str, key: str) -> str:
 
 def find(tx: Transaction, keys: Iterable[str]) -> dict[str, str]:
     """The id that each deleted key had."""
-    known = secrets_of(tx)
-    marks = {keyed(secret, key): key for key in keys for secret in known}
+    wanted = list(keys)
+    known = secrets_of(tx) if wanted else []
+    marks = {keyed(secret, key): key for key in wanted for secret in known}
     return {marks[mark]: item_id for mark, item_id in find_marks(tx, marks).items()}
 
 

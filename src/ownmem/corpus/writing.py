@@ -110,7 +110,11 @@ def captioned(caption: str | None, text: str) -> str:
 
 
 def embed(
-    embedder: Embedder, drafts: Sequence[Draft], known: Mapping[str, Vectors] | None = None
+    embedder: Embedder,
+    drafts: Sequence[Draft],
+    known: Mapping[str, Vectors] | None = None,
+    *,
+    with_sentences: bool = True,
 ) -> None:
     """Give drafts their chunks, reusing `known` vectors. Never call it within a transaction."""
     cuts = [
@@ -128,7 +132,7 @@ def embed(
         chunk = Chunk(start, stop, Counter(terms(text)), wording, vectors[text])
         chunk.grams = grams(draft.content[start:stop])
         draft.chunks.append(chunk)
-    if known is None:  # a restore brings its vectors so as to embed nothing
+    if with_sentences:
         cut_sentences(embedder, [d for d in drafts if d.may_be_own and d.kind != CONTEXT])
 
 

@@ -45,9 +45,9 @@ _LONG: Final = 9  # words, among which English is sure to have a small one
 _LONGEST_TERM: Final = 64
 
 # `\w` leaves out the vowel signs of Indic scripts.
-_WORD: Final = rf"(?:[^\W_{UNSPACED}]|[\u0900-\u0963\u0966-\u0dff])+"
+_WORD: Final = rf"(?:[^\W_{UNSPACED}]++|[\u0900-\u0963\u0966-\u0dff])+"
 _TOKEN: Final = re.compile(
-    rf"(?P<unspaced>[{UNSPACED}]+)|{_WORD}(?:(?:[-_./@:]|__|::){_WORD})*(?:\+\+|#(?!\w))?"
+    rf"(([{UNSPACED}]+)|{_WORD}(?:(?:[-_./@:]|__|::){_WORD})*(?:\+\+|#(?!\w))?)"
 )
 _PART: Final = re.compile(_WORD)
 _CONTRACTION: Final = re.compile(r"\b\w{2,6}n't\b|(?<=\w)'(?:s|m|d|re|ve|ll)\b")
@@ -84,16 +84,19 @@ def fold(text: str) -> str:
 def terms(text: str) -> list[str]:
     """Stems of words, identifiers whole and in parts, and unspaced text in ones and twos."""
     found: list[str] = []
-    for match in _TOKEN.finditer(_CONTRACTION.sub("", fold(text))):
-        token = match[0]
-        if match.lastgroup == "unspaced":
-            found += token
-            found += map(str.__add__, token, token[1:])
-            continue
-        parts = [token] if token.isalnum() else _PART.findall(token)
-        if parts != [token]:
-            found.append(token[:_LONGEST_TERM])
-        found += (stem(part[:_LONGEST_TERM]) for part in parts if part not in STOP_WORDS)
+    tokens = _TOKEN.findall(_CONTRACTION.sub("", fold(text)))
+    with _stemmer_lock:
+        for token, unspaced in tokens:
+            if unspaced:
+                found += token
+                found += map(str.__add__, token, token[1:])
+                continue
+            parts = [token] if token.isalnum() else _PART.findall(token)
+            if parts != [token]:
+                found.append(token[:_LONGEST_TERM])
+            for part in parts:
+                if part not in STOP_WORDS:
+                    found.append(_stemmer.stemWord(part[:_LONGEST_TERM]))
     return found
 
 

@@ -36,7 +36,7 @@ def receive(
         for n, each in said.items():
             each.turn.author = authors.get(n) if authors else None
             each.turn.project, each.turn.client = project, scope.client
-        intake = Intake(scope.pinned(create=True), list(said.values()), is_import=False)
+        intake = Intake(scope, list(said.values()), is_import=False)
         intake.store(intake.new())
         for place, n in enumerate(said):
             receipts[n] = intake.receipts[place]

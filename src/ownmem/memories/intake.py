@@ -9,6 +9,7 @@ from ownmem.corpus.message_order import Entry
 from ownmem.corpus.writing import Draft
 from ownmem.memories import resends
 from ownmem.memories.incoming import Incoming
+from ownmem.profile import context
 from ownmem.profile import reading as profile
 from ownmem.records.messages import Receipt
 from ownmem.scope import Scope
@@ -58,8 +59,9 @@ class Intake:
     """`receipts` has each message's by its position. One that has none yet is new."""
 
     def __init__(self, scope: Scope, messages: Sequence[Incoming], *, is_import: bool) -> None:
-        self._scope, self._messages, self._is_import = scope, messages, is_import
-        self._thread = digest(messages[0].turn.session_id if messages else None)
+        self._messages, self._is_import = messages, is_import
+        session_id = messages[0].turn.session_id if messages else None
+        self._thread = digest(session_id)
         self._length = 0  # of the session's order, as it was last seen
         self._places: dict[int, int] = {}  # there, of the messages that repeat it
         self.receipts: dict[int, Receipt] = {}
@@ -70,6 +72,8 @@ class Intake:
             self._bare = [n for n in self.new() if self._keys[n].wordings]
             self._know(tx, self.new())
             self._copied = copies.among(tx, [r.id for r in self.receipts.values() if r.id])
+            self._context = context.before(tx, session_id, context.END, scope.now())
+        self._scope = scope.pinned(create=True, seen=tx.account)
 
     def new(self) -> list[int]:
         return [n for n in range(len(self._messages)) if n not in self.receipts]
@@ -83,7 +87,8 @@ class Intake:
         positions = [n for n in positions if n not in self.receipts]
         if not (positions or self._copied):
             return
-        profile.prepare(self._scope, [self._messages[n].turn for n in positions])
+        turns = [self._messages[n].turn for n in positions]
+        self._context = profile.prepare(self._scope, turns, self._context)
         with self._scope.write() as tx:
             if (tx.account.copy, tx.account.seq) != self._seen:  # somebody has written since
                 self._know(tx, positions)

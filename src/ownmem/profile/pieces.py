@@ -22,7 +22,9 @@ _QUESTION_PIECES: Final = 28
 _QUESTION_CHARS: Final = 160
 _AFTER_QUESTION: Final = 120  # characters that may follow a question that is still open
 _LINE: Final = re.compile(r"\S[^\n\r\u2028\u2029]*")
-_QUESTION: Final = re.compile(r"(?:(?:[^.!?。！？\n]|\.(?=\S))*[?？] ?)+")
+_IN_SENTENCE: Final = r"(?:[^.!?。！？\n]+|\.(?=\S))"
+# What is no question matches too, or it would be tried again from each of its characters.
+_QUESTION: Final = re.compile(rf"((?:{_IN_SENTENCE}*+[?？] ?)+)|{_IN_SENTENCE}++")
 
 
 class Piece(NamedTuple):
@@ -40,7 +42,7 @@ class Window(NamedTuple):
 def question_in(reply: str) -> str:
     """What the assistant asked at the end of a turn, if anything."""
     tail = reply[-_QUESTION_CHARS - _AFTER_QUESTION :]
-    asked = [each for each in _QUESTION.finditer(tail) if len(tail) - each.end() <= _AFTER_QUESTION]
+    asked = [m for m in _QUESTION.finditer(tail) if m[1] and len(tail) - m.end() <= _AFTER_QUESTION]
     return asked[-1][0].strip()[-_QUESTION_CHARS:] if asked else ""
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from ownmem.corpus import dismissals, writing
+from ownmem.corpus import dismissals, last_query, writing
 from ownmem.corpus.writing import Draft
 from ownmem.index.directions import steps_of
 from ownmem.language.sentences import split
 from ownmem.language.words import is_foreign
-from ownmem.profile import context, linking, rows
+from ownmem.profile import linking, rows
 from ownmem.profile.context import Context
 from ownmem.profile.gauge import Gauge, gauge_of
 from ownmem.profile.labels import Frame, Voice
@@ -23,6 +23,7 @@ from ownmem.store.base import Transaction
 ODDS: Final = {"fact": 8, "preference": 200, CONTEXT: 8}
 CORRECTS: Final = "corrects"  # in a correction's metadata: the id of the statement that was wrong
 _ODDS_OF_A_CORRECTION: Final = 1e6
+_OPENING: Final = Context()
 LEAST_LIKELY: Final = {Voice.OWN: 0.15, Voice.BORROWED: 0.5, Voice.FORGET: 0.5}
 
 
@@ -34,23 +35,23 @@ class Read(NamedTuple):
     gauge: Gauge | None  # for comparing them, if there are some
 
 
-def prepare(scope: Scope, drafts: Sequence[Draft]) -> None:
-    """Embed and read new drafts. Never call it within a transaction."""
-    writing.embed(scope.parts.embedder, drafts)
-    contexts: dict[str | None, Context] = {}
-    if sessions := {each.session_id for each in drafts if each.role and each.may_be_own}:
-        with scope.read() as tx:
-            contexts = {
-                each: context.before(tx, each, context.END, scope.now()) for each in sessions
-            }
+def prepare(scope: Scope, drafts: Sequence[Draft], before: Context = _OPENING) -> Context:
+    """Embed and read new drafts. Never call it within a transaction.
+
+    Turns are of one session. They come after `before`, and leave the context that is returned.
+    """
+    parts = scope.parts
+    known = last_query.known(parts.indexes.get(scope.owner.id), parts.embedder)
+    writing.embed(parts.embedder, drafts, known)
     for draft in drafts:
         at = scope.now() if draft.at is None else draft.at
-        known = contexts.get(draft.session_id, Context()) if draft.role else Context()
         if draft.may_be_own:
-            draft.read = read(scope.parts, draft, known.question, known.frame_at(at) or Frame.NONE)
+            draft.read = read(parts, draft, before.question, before.frame_at(at) or Frame.NONE)
         if draft.role:
-            left = draft.read and draft.read.next_frame
-            contexts[draft.session_id] = known.after(draft.role, draft.content, at, left)
+            before = before.after(
+                draft.role, draft.content, at, draft.read and draft.read.next_frame
+            )
+    return before
 
 
 def add(tx: Transaction, drafts: Sequence[Draft], now: int) -> None:

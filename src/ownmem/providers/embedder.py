@@ -17,6 +17,7 @@ _PROBES: Final = (
     ("I lost my keys", "Perdí mis llaves", "Я потерял ключи", "我把钥匙弄丢了"),
 )
 _reads_others: Final[dict[str, bool]] = {}
+_asks_alike: Final[dict[str, bool]] = {}
 
 
 class Embedder(Protocol):
@@ -53,6 +54,16 @@ def unit_vectors(
         raise ProviderError("The embedder returned a vector that is not finite.")
     unit: NDArray[np.float32] = vectors / np.maximum(lengths, np.float32(1e-12))[:, None]
     return unit
+
+
+def embeds_queries_alike(embedder: Embedder) -> bool:
+    """Whether a text has the same vector as a query and when it is stored. Asked once."""
+    if not hasattr(embedder, "embed_queries"):
+        return True
+    if embedder.fingerprint not in _asks_alike:
+        both = (unit_vectors(embedder, _PROBES[0][:1], as_queries=each) for each in (True, False))
+        _asks_alike[embedder.fingerprint] = np.array_equal(*both)
+    return _asks_alike[embedder.fingerprint]
 
 
 def is_multilingual(embedder: Embedder) -> bool:

@@ -5,6 +5,7 @@ from typing import Final
 
 import numpy as np
 
+from ownmem.corpus import last_query
 from ownmem.corpus.filters import Filters
 from ownmem.index.chunks import ASSISTANT
 from ownmem.profile import backlog
@@ -77,6 +78,8 @@ def brief(
         return Brief()
     now, samples = scope.now(), samples_for(scope, filters)
     with backlog.search(scope) as (tx, index, gauge):
+        if query and not is_guest:
+            last_query.keep(index, scope.masked(query.text, is_said=True), query.vector)
         statements = statements_of(tx, index, gauge)
         view = View(tx, statements, samples, filters, now)
         allowed = view.for_hits

@@ -136,7 +136,8 @@ def _embedded(scope: Scope, opened: Archive) -> items.Drafts:
         for draft in every:
             if scope.parts.masks(is_said=draft.role is not None):
                 redaction.mask(draft)
-        writing.embed(embedder, every, _usable_vectors(opened, embedder))
+        # It brings its vectors so as to embed nothing.
+        writing.embed(embedder, every, _usable_vectors(opened, embedder), with_sentences=False)
     return drafts
 
 
