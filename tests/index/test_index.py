@@ -1,9 +1,12 @@
 import random
+import sys
 from datetime import timedelta
 
+import numpy as np
 import pytest
 
 from ownmem import limits
+from ownmem.index.directions import Directions, steps_of
 
 TEXTS = ["Plays the oboe", "Lives in Ghent", "Which tea do you drink?", "Oolong, since Monday"]
 TEXTS += ["The committee went through the accounts line by line. " * 30]
@@ -66,3 +69,11 @@ def test_an_index_does_not_outlive_its_person(opened, location):
     [hit] = reader.recall("oboe")
     assert [hit] == writer.recall("oboe")
     assert hit.content == "Lives in Ghent"
+
+
+def test_searching_does_not_use_up_the_references_to_none():
+    vectors = np.eye(3, dtype=np.float32)
+    directions, before = Directions().plus([steps_of(vectors)]), sys.getrefcount(None)
+    for _ in range(1000):
+        assert directions.cosines(vectors[:1]).argmax() == 0
+    assert sys.getrefcount(None) > before - 500

@@ -51,10 +51,10 @@ class Directions:
     def cosines(self, vectors: Vectors) -> Vectors:
         """A row for each of `vectors`. Whole numbers are summed, so every processor agrees."""
         asked = steps_of(vectors)
-        found = np.empty((len(asked), len(self)), np.float32)
-        if not len(self):
-            return found
-        simsimd.cdist(asked, self.steps.rows, metric="dot", out=found)
-        found *= self.scales.rows
+        if not len(self) or not len(asked):
+            return np.empty((len(asked), len(self)), np.float32)
+        # Never `out=`: each such call drops a reference to None, until Python 3.11 aborts.
+        products = simsimd.cdist(asked, self.steps.rows, metric="dot", out_dtype="float32")
+        found: Vectors = np.asarray(products) * self.scales.rows
         found *= _scales(asked)[:, None]
         return found
