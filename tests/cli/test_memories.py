@@ -51,11 +51,11 @@ def test_times_are_local_and_a_day_is_whole(ana):
 
 
 def test_stdin_gives_one_memory_however_it_was_saved(ana):
-    ways = [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16")]
+    ways = [("\n", "utf-8"), ("\r\n", "utf-8-sig"), ("\r\n", "utf-16"), ("\r\n", "cp1252")]
     saved = [ana.json("save", stdin=f"Café{end}olé{end}".encode(code)) for end, code in ways]
-    assert [each["outcome"] for each in saved] == ["added", "duplicate", "duplicate"]
+    assert [each["outcome"] for each in saved] == ["added", *["duplicate"] * 3]
     assert ana.recalled("café") == ["Café\nolé"]
-    assert "UTF-8" in ana("save", "-", stdin="Café".encode("cp1252"), code=2).stderr
+    assert "binary" in ana("save", "-", stdin=bytes(range(256)), code=2).stderr
     assert "at most" in ana("save", stdin=b"x" * 5 * limits.CONTENT_CHARS, code=2).stderr
 
 

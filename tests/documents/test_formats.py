@@ -1,4 +1,5 @@
 import logging
+import random
 
 import pytest
 
@@ -22,9 +23,10 @@ def test_an_empty_file_has_no_passages(name):
     assert passages(name, b"") == []
 
 
-@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize(
-    "text", ["", "café", "Müller", "£5 at 20°C", "perché è così", "It’s “fine” – €5…", "Ação\nZoë"]
+    "text",
+    ["", "café", "£5", "naïve", "£5 at 20°C", "perché è così", "It’s “fine” – €5…", "Ação\nZoë"],
 )
 def test_short_text_is_read_as_it_was_saved(text, encoding):
     assert decode(text.replace("\n", "\r\n").encode(encoding)) == text
@@ -37,11 +39,39 @@ def test_unicode_is_read_whatever_charset_it_declares(declared):
 
 @pytest.mark.parametrize(
     ("encoding", "text"),
-    [("cp1252", "café"), ("cp1252", "It’s €5"), ("cp1250", "Łódź"), ("shift_jis", "東京のメモ")],
+    [
+        ("cp1250", "W środę jadę do Łodzi, a później odwiedzę babcię."),
+        ("cp1251", "Привет, это заметки"),
+        ("cp1253", "Καλημέρα, τι κάνεις;"),
+        ("cp1254", "Yarın İstanbul'a gideceğim, görüşürüz."),
+        ("shift_jis", "東京のメモ"),
+        ("gbk", "我明天去北京开会"),
+    ],
 )
-def test_an_older_code_page_is_refused_and_never_garbled(encoding, text):
-    with pytest.raises(InvalidInputError, match="Save it as UTF-8"):
-        decode(text.encode(encoding))
+def test_other_code_pages_are_read_too(encoding, text):
+    assert decode(text.encode(encoding)) == text
+
+
+def test_whatever_was_stored_as_utf8_is_read_back():
+    chance = random.Random(1)
+    parts = [
+        "ID3",
+        "%PDF-",
+        "\x1b[31m",
+        "\x1b$B",
+        "\x0c",
+        "+AGE-",
+        "~{bc~}",
+        "é",
+        "Ã©",
+        "©",
+        "東",
+        "💎",
+    ]
+    parts += [" ", "a", "\n", '<meta charset="koi8-r">', "# coding: cp1252\n", "\x81", "\x01"]
+    for _ in range(500):
+        text = "".join(chance.choices(parts, k=chance.randrange(1, 9)))
+        assert decode(text.encode()) == text
 
 
 def test_html_gives_what_a_reader_sees():
@@ -90,7 +120,7 @@ def test_a_footnote_is_read_once():
         ("a.md", lambda: b"\n" * (limits.DOCUMENT_LINES + 1), "lines"),
         ("a.txt", lambda: bytes(range(256)), "binary"),
         ("a.md", lambda: docx(["secret"]), "binary"),
-        ("a.txt", lambda: "Привет, это заметки".encode("cp1251"), "UTF-8"),
+        ("a.txt", lambda: "Привет".encode()[:-1], "UTF-8"),
         ("a.md", lambda: b"> " * 1000 + b"secret", "nests"),
         ("a.md", lambda: b"".join(b"  " * n + b"- a\n" for n in range(210)), "nests"),
         ("a.html", lambda: b"<div>" * 1000, "nests"),

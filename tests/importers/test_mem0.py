@@ -46,12 +46,10 @@ def test_every_shape_and_encoding_is_the_same_import(engine, mem, put):
     results = [memory("a", "Lives in Malmö"), {"memory": "Has a cat", "user_id": "first_user"}]
     engine.connectors.mem0(put("all.json", results))
     text = json.dumps({"results": results}, indent=2, ensure_ascii=False).replace("\n", "\r\n")
-    saved = (text.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be"))
+    saved = (text.encode(name) for name in ("utf-8-sig", "utf-16", "utf-16-be", "cp1252"))
     for dump in ([{"results": [each]} for each in results], [results], *saved):
         report = engine.connectors.mem0(put("all.json", dump))
         assert (report.added, report.unchanged, report.skipped) == (0, 2, ())
-    with pytest.raises(ownmem.InvalidInputError, match="Save it as UTF-8"):
-        engine.connectors.mem0(put("all.json", text.encode("cp1252")))
     assert contents(mem) == ["Has a cat", "Lives in Malmö"]
 
 

@@ -1,6 +1,5 @@
 """Saving, changing, deleting and looking through memories."""
 
-import json
 import sys
 from typing import Annotated, Any
 
@@ -13,6 +12,7 @@ from ownmem.client.wire import plain
 from ownmem.errors import InvalidInputError, NotFoundError
 from ownmem.language import dates
 from ownmem.records import Standing
+from ownmem.values.encodings import text_of
 
 _STDIN_BYTES = 4 * (limits.CONTENT_CHARS + 1)
 _OUTCOMES = {
@@ -110,12 +110,7 @@ def _content(text: str) -> str:
             f"A memory has at most {limits.CONTENT_CHARS:,} characters. "
             "For a document, use `ownmem documents add`."
         )
-    try:
-        return data.decode(json.detect_encoding(data)).replace("\r\n", "\n").strip()
-    except UnicodeDecodeError:
-        raise InvalidInputError(
-            "The input's encoding is not UTF-8 or UTF-16. Convert it."
-        ) from None
+    return text_of(data).replace("\r\n", "\n").strip()
 
 
 @app.command("list")

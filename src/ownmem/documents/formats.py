@@ -1,6 +1,5 @@
 """From a file's bytes to its passages. Parsers are imported when their format is first met."""
 
-import json
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
@@ -14,6 +13,7 @@ from ownmem.documents.outline import Heading, Passage, at_most, cut, storable, t
 from ownmem.errors import InvalidInputError
 from ownmem.runtime import extras
 from ownmem.values import private
+from ownmem.values.encodings import text_of
 
 AS_TEXT: Final = ".txt"  # added to the name of a file of which only the text is kept
 
@@ -22,15 +22,7 @@ _INLINE_FILE: Final = re.compile(r"data:[\w/+.;=-]{0,100}base64,[A-Za-z0-9+/=]{6
 
 def decode(data: bytes) -> str:
     """Unicode text, with plain newlines."""
-    # Only a byte order mark is believed: a guess, above all at a code page, garbles short texts.
-    marked = json.detect_encoding(data)
-    with suppress(UnicodeDecodeError):
-        text = data.decode(marked if marked in ("utf-16", "utf-32") else "utf-8")
-        if "\0" not in text:
-            return storable(text.removeprefix("\ufeff"))
-    raise InvalidInputError(
-        "The file is binary, or its encoding is not UTF-8 or UTF-16. Save it as UTF-8 text."
-    )
+    return storable(text_of(data))
 
 
 def encode(name: str, text: str) -> bytes:

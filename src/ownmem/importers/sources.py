@@ -14,9 +14,10 @@ from ownmem.errors import InvalidInputError
 from ownmem.importers import json_limits
 from ownmem.importers.fields import Fields
 from ownmem.values import checks
+from ownmem.values.encodings import text_of
 
 IN_STORE: Final = "It is inside this store's own folders. Keep the source somewhere else."
-_NOT_UNICODE: Final = "It is cut short, or its encoding is not UTF-8 or UTF-16. Save it as UTF-8."
+_NOT_UNICODE: Final = "It is cut short, or its text is damaged. Save it as UTF-8."
 _VALUE_START: Final = re.compile(r"[^\s,]")
 # A link put there since the check is not followed, and a named pipe does not block.
 _FLAGS: Final = getattr(os, "O_NOFOLLOW", 0) | getattr(os, "O_NONBLOCK", 0)
@@ -77,10 +78,7 @@ def items(data: bytes) -> Iterator[object]:
     """Of a JSON array. All of it is checked at once, but one item is held at a time."""
     json_limits.check(data, is_one_record=False, has_results=False)
     count = len(cast(list[object], _loaded(data, lambda _: None)))
-    text, decoder = (
-        data.decode("utf-8-sig", "surrogatepass"),
-        json.JSONDecoder(object_pairs_hook=Fields),
-    )
+    text, decoder = text_of(data), json.JSONDecoder(object_pairs_hook=Fields)
 
     def each() -> Iterator[object]:
         end = text.index("[") + 1
@@ -93,10 +91,9 @@ def items(data: bytes) -> Iterator[object]:
 
 
 def _loaded(data: bytes, as_object: Callable[[list[tuple[str, Any]]], object]) -> object:
+    text = text_of(data)  # a line at a time, so that a damaged one cannot garble the others
     try:
-        return json.loads(data.decode("utf-8-sig", "surrogatepass"), object_pairs_hook=as_object)
-    except UnicodeDecodeError:
-        raise InvalidInputError(_NOT_UNICODE) from None
+        return json.loads(text, object_pairs_hook=as_object)
     except json.JSONDecodeError as error:
         line = f"line {error.lineno}, " if "\n" in error.doc else ""
         raise InvalidInputError(f"It is not valid JSON, at {line}column {error.colno}.") from None

@@ -19,6 +19,7 @@ from ownmem.errors import InvalidInputError
 from ownmem.importers import fields, json_limits, left_out, sources
 from ownmem.importers.json_limits import Place
 from ownmem.importers.run import Run
+from ownmem.runtime import extras
 
 _HEAD_CHARS: Final = 256 * 1024
 _ENDINGS: Final = (".json", ".jsonl", ".txt", ".md")
@@ -70,7 +71,8 @@ class Member:
 
     def values(self, *paths: str) -> Iterator[tuple[Place, Any]]:
         """At these paths of one JSON document, such as "*" for the items of an array."""
-        import ijson
+        with extras.needed("documents", by="Reading an export in JSON"):
+            import ijson
 
         with self._text() as text:
             try:
