@@ -70,7 +70,7 @@ else:
         "records": "Conflict Erased Hit Indexed Memory Page Saved Settings Source Statement",
         "records.briefs": "Brief BriefEntry",
         "records.importers": "Imported SkippedRecord",
-        "records.documents": "Document Note Problem",
+        "records.documents": "Document Note Problem Scratchpad",
         "records.forgetting": "Cut ForgetPlan Mention Session SessionPage",
         "records.entities": "CoMention Entity EntityConflict EntityMerge Graph Related Relation",
         "records.identity": "Resolution Review",

@@ -75,5 +75,6 @@ PDF_SECONDS: Final = 120  # of processor time
 PDF_PAGE_BYTES: Final = 5 * _MB  # one page's contents, unpacked
 HEADING_CHARS: Final = 200  # a longer heading is shortened in citations, not refused
 NOTE_BYTES: Final = 1 * _MB  # of one note
+MERGE_LINES: Final = 5_000  # of a note that is merged with another edit of it
 FOLDER_FILES: Final = 10_000  # documents in a linked folder, or notes in an imported workspace
 PATH_CHARS: Final = 1_024  # of a note's or a link's path; for a new note, bytes

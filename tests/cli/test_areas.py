@@ -1,5 +1,6 @@
 import os
 import pty
+import zipfile
 from contextlib import suppress
 
 
@@ -44,6 +45,23 @@ def test_the_scratchpad_keeps_other_fields(ana):
     fields = ana.json("scratchpad", "set", "task=null")
     assert (fields["step"], fields["bags"], "task" in fields) == (2, ["red"], False)
     assert '["red"]' in ana("scratchpad").stdout
+
+
+def test_the_scratchpad_can_be_held_to_the_version_that_was_shown(ana):
+    held = f"--if-version={ana('scratchpad').stderr.split()[-1]}"
+    ana("scratchpad", "set", "task=pack", held)
+    assert "has changed" in ana("scratchpad", "set", "task=rest", held, code=1).stderr
+    assert ana.json("scratchpad", "show")["task"] == "pack"
+
+
+def test_files_of_one_name_in_one_command_are_all_kept(ana, tmp_path):
+    with zipfile.ZipFile(export := tmp_path / "export.zip", "w") as archive:
+        for name in ("home/Plan.md", "work/Plan.md", "club/plan.md"):
+            archive.writestr(name, f"From {name}")
+    for _ in range(2):
+        ana("documents", "add", str(export))
+    listed = [each["path"] for each in ana.json("documents", "list")]
+    assert listed == ["Plan.md", "Plan (2).md", "plan (3).md"]
 
 
 def test_reconcile(ana):

@@ -72,7 +72,8 @@ def test_another_persons_beliefs_and_conflicts_are_unknown(mem, other, conflict)
 @pytest.mark.parametrize("action", ACTIONS)
 def test_each_action_settles_and_reverts(engine, mem, conflict, action):
     for _ in range(2):
-        assert resolve(mem, conflict.id, action).resolution == action
+        settled = resolve(mem, conflict.id, action)
+        assert (settled.resolution, settled.can_revert) == (action, True)
         assert engine.reconcile().conflicts == 0
         assert (believed(mem), mem.conflicts()) == (ACTIONS[action], [])
         assert not any(hit.conflict_ids for hit in mem.recall("Maya"))
@@ -93,7 +94,7 @@ def test_a_revert_is_refused_after_a_later_change(mem, conflict, action, side):
     with pytest.raises(InvalidInputError, match="changed again"):
         mem.revert_conflict(conflict.id)
     assert believed(mem) == before
-    assert [each.id for each in mem.conflicts(resolved=True)] == [conflict.id]
+    assert [(c.id, c.can_revert) for c in mem.conflicts(resolved=True)] == [(conflict.id, False)]
 
 
 def test_keep_both_is_never_asked_again(mem, conflict):

@@ -183,7 +183,7 @@ def test_one_statement_of_several_is_contradicted_but_not_surely():
 
 def test_a_reason_quotes_neither_text():
     reason = verdict("I live in Porto", "I moved to Oslo").reason
-    assert reason == "They give different values for something that has only one."
+    assert reason == "Only one of these can be true at a time."
 
 
 def test_long_texts_are_left_alone():

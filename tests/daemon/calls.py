@@ -129,6 +129,7 @@ def calls(ids, linked):
         "read_note": Call("GET", f"/v1/notes/memory/{word}.md"),
         "get_note": Call("GET", f"/v1/note?path=memory/{word}.md"),
         "read_scratchpad": Call("GET", "/v1/scratchpad"),
+        "get_scratchpad": Call("GET", "/v1/scratchpad/versioned"),
         "export": Call("GET", "/v1/export"),
         "revert_entity_merge": Call("DELETE", f"/v1/entity-merges/{ids['merge']}"),
         "merge_entities": Call("POST", "/v1/entity-merges", merge),

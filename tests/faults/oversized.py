@@ -200,6 +200,9 @@ CASES = {
     "PDF_SECONDS": (Inputs.slow_pdf, "seconds"),
     "PDF_PAGE_BYTES": lambda i: i.upload("a.pdf", pdf([b" " * past("PDF_PAGE_BYTES")])),
     "NOTE_BYTES": lambda i: i.call("write_note", "MEMORY.md", text("NOTE_BYTES")),
+    "MERGE_LINES": lambda i: i.call(
+        "write_note", "MEMORY.md", "a\n" * past("MERGE_LINES"), base="b"
+    ),
     "FOLDER_FILES": Inputs.crowded_folder,
     "RECONCILE_INTERVAL_HOURS": (
         lambda i: partial(

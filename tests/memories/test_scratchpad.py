@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from ownmem import InvalidInputError, limits
+from ownmem import InvalidInputError, StaleError, limits
 
 DEFAULT = {
     "session_id": None,
@@ -82,3 +82,13 @@ def test_on_disk_it_is_a_readable_json_file(opened, folder):
     text = (folder / "users/kim/context.json").read_text("utf-8")
     assert json.loads(text) == merged
     assert "café" in text
+
+
+def test_an_update_can_be_held_to_a_version(mem):
+    empty = mem.get_scratchpad().version
+    written = mem.update_scratchpad(if_version=empty, active_topic="Madrid")
+    with pytest.raises(StaleError):
+        mem.update_scratchpad(if_version=empty, active_topic="Rome")
+    now = mem.get_scratchpad()
+    assert now.fields == written == mem.read_scratchpad()
+    assert "if_version" not in mem.update_scratchpad(if_version=now.version, active_topic="Rome")

@@ -247,6 +247,10 @@ export class Memory {
     return this.#server.call<"read_scratchpad">("GET", "/scratchpad");
   }
 
+  async getScratchpad() {
+    return this.#server.call<"get_scratchpad">("GET", "/scratchpad/versioned");
+  }
+
   async settings() {
     return this.#server.call<"settings">("GET", "/settings");
   }
@@ -267,8 +271,8 @@ export class Memory {
     return this.#server.call<"erase">("DELETE", "/account");
   }
 
-  async updateScratchpad(fields: Body<"update_scratchpad">) {
-    return this.#server.call<"update_scratchpad">("PATCH", "/scratchpad", { json: fields });
+  async updateScratchpad(fields: Body<"update_scratchpad">, options: Query<"update_scratchpad"> = {}) {
+    return this.#server.call<"update_scratchpad">("PATCH", "/scratchpad", { json: fields, query: options });
   }
 
   async uploadDocument(bytes: Uint8Array, name: string) {

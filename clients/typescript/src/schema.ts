@@ -777,7 +777,9 @@ export interface paths {
          * Write Note
          * @description Make `text` the note at `path`, which recall then finds, and return its new version.
          *
-         *     With `if_version`, it raises `StaleError` unless the note is still at that version.
+         *     Args:
+         *         if_version: Raise `StaleError` unless the note is still at this version.
+         *         base: The text that you edited. What others have changed since then is merged in.
          */
         put: operations["write_note"];
         /**
@@ -816,6 +818,26 @@ export interface paths {
         head?: never;
         /** Update Scratchpad */
         patch: operations["update_scratchpad"];
+        trace?: never;
+    };
+    "/v1/scratchpad/versioned": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get Scratchpad
+         * @description The scratchpad, with the version that an update can be held to.
+         */
+        get: operations["get_scratchpad"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/v1/profile": {
@@ -1980,6 +2002,11 @@ export interface components {
              * @default
              */
             version?: string;
+            /**
+             * Can Revert
+             * @default false
+             */
+            can_revert?: boolean;
         };
         /** ConsoleLink */
         ConsoleLink: {
@@ -3012,6 +3039,18 @@ export interface components {
              */
             warnings?: string[];
         };
+        /**
+         * Scratchpad
+         * @description The scratchpad's fields. `version` changes whenever they do, whoever changed them.
+         */
+        Scratchpad: {
+            /** Fields */
+            fields: {
+                [key: string]: unknown;
+            };
+            /** Version */
+            version: string;
+        };
         /** Session */
         Session: {
             /** Id */
@@ -3354,6 +3393,8 @@ export interface components {
             text: string;
             /** If Version */
             if_version?: string | null;
+            /** Base */
+            base?: string | null;
         };
     };
     responses: never;
@@ -4452,7 +4493,9 @@ export interface operations {
     };
     update_scratchpad: {
         parameters: {
-            query?: never;
+            query?: {
+                if_version?: string | null;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -4474,6 +4517,26 @@ export interface operations {
                     "application/json": {
                         [key: string]: unknown;
                     };
+                };
+            };
+        };
+    };
+    get_scratchpad: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Scratchpad"];
                 };
             };
         };

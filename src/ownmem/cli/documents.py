@@ -1,6 +1,7 @@
 """Linked files and folders."""
 
 import os
+from itertools import chain, count
 from typing import Annotated
 
 import typer
@@ -29,20 +30,21 @@ def add(
     as_json: AsJson = False,
 ) -> None:
     """Link files or folders, or keep a copy of a web page, a Notion export or a recording."""
-    absolute = [path if fetching.is_url(path) else _absolute(path) for path in paths]
+    absolute = list(dict.fromkeys(p if fetching.is_url(p) else _absolute(p) for p in paths))
     if missing := [
         path for path in absolute if not (fetching.is_url(path) or os.path.lexists(path))
     ]:
         raise NotFoundError(f"There is no {missing[0]}. Nothing was linked.")
     mem = person.memory()
-    added = []
+    added, taken = [], set[str]()
     try:
         with output.progress("Reading") as report:
             for done, path in enumerate(absolute, 1):
                 if (files := fetching.uploads(path)) is None:
                     added.append(mem.add_document(path, exclude=exclude, project=person.project()))
                 for name, data in files or ():
-                    added.append(mem.upload_document(data, name=name, project=person.project()))
+                    free = _unused(name, taken)
+                    added.append(mem.upload_document(data, name=free, project=person.project()))
                 report(done, len(absolute))
     finally:
         if added:
@@ -64,6 +66,15 @@ def remove(
     id = by_path[0] if by_path else ids.among(known, which, "linked file, folder or upload")
     mem.remove_document(id)
     output.result({"removed": id}, as_json, f"Removed {known[id]} from memory.")
+
+
+def _unused(name: str, taken: set[str]) -> str:
+    """Take a name, so that two files of one command are both kept."""
+    stem, ending = os.path.splitext(name)
+    numbered = (f"{stem} ({number}){ending}" for number in count(2))
+    free = next(each for each in chain([name], numbered) if each.casefold() not in taken)
+    taken.add(free.casefold())
+    return free
 
 
 def _absolute(path: str) -> str:

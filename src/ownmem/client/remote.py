@@ -104,9 +104,12 @@ class RemoteMemory(OwnerMemory):
         query = {"name": checks.name(name, "name"), "project": project}
         return _as(Document, self._call("upload_document", bytes(data), query))
 
-    def update_scratchpad(self, /, **fields: object) -> dict[str, Any]:
+    def update_scratchpad(
+        self, /, *, if_version: str | None = None, **fields: object
+    ) -> dict[str, Any]:
         checked = checks.json_object(fields, "The scratchpad", limits.SCRATCHPAD_BYTES)
-        return dict(self._call("update_scratchpad", checked))
+        query = {"if_version": checks.optional_name(if_version, "if_version")}
+        return dict(self._call("update_scratchpad", checked, query))
 
     def index(self, *, rebuild: bool = False, progress: Progress | None = None) -> Indexed:
         report = progress or (lambda _done, _total: None)

@@ -6,7 +6,7 @@ Until it is resolved, its `new` side is the one with the later `at`, whichever w
 from collections.abc import Collection, Mapping
 from typing import Final
 
-from ownmem.corpus import reading, writing
+from ownmem.corpus import journal, reading, writing
 from ownmem.corpus.reading import Version
 from ownmem.records import Conflict
 from ownmem.scope import Scope
@@ -176,8 +176,9 @@ def _records(tx: Transaction, rows: list[Row]) -> list[Conflict]:
         if resolution is None and new.at < existing.at:
             existing, new = new, existing
         version = f"{existing.version}.{new.version}"
+        opened, can_revert = from_micros(at), bool(resolution) and journal.can_undo(tx, conflict_id)
         found.append(
-            Conflict(conflict_id, existing, new, reason, from_micros(at), resolution, version)
+            Conflict(conflict_id, existing, new, reason, opened, resolution, version, can_revert)
         )
     return found
 

@@ -82,6 +82,20 @@ def entries_about(tx: Transaction, subject: str) -> list[str]:
     )
 
 
+def can_undo(tx: Transaction, subject: str) -> bool:
+    """Whether the latest entry about a subject can be undone."""
+    stored = tx.column(
+        "SELECT steps FROM journal WHERE owner_id = :owner AND subject = :subject "
+        "ORDER BY seq DESC LIMIT 1",
+        subject=subject,
+    )
+    steps: list[Step] = json.loads(stored[0]) if stored else []
+    # A version that the entry itself built upon is the latest again once that step is undone.
+    added = {(step["item"], step["number"] - 1) for step in steps if step.get("retired") is False}
+    checked = (step for step in steps if (step.get("item"), step.get("number")) not in added)
+    return bool(stored) and all(_still_holds(tx, step) for step in checked)
+
+
 def undo(tx: Transaction, entry_id: str) -> list[Step]:
     """Reverse an entry, drop it and return its steps. On a refusal, the caller must roll back."""
     steps = _taken(tx, entry_id)
@@ -109,59 +123,55 @@ def _taken(tx: Transaction, entry_id: str) -> list[Step]:
 
 
 def _undo_step(tx: Transaction, step: Step) -> None:
-    if "table" in step:
-        _undo_row(tx, step)
-    elif "current" in step:
-        _require_current(tx, step["item"], step["current"])
+    if not _still_holds(tx, step):
+        raise InvalidInputError(_CHANGED)
+    if "table" in step and step["before"] is None:
+        tx.run(f"DELETE FROM {step['table']} WHERE {_THIS_ROW}", id=step["id"])
+    elif "table" in step:
+        _update(tx, step["table"], step["id"], step["before"])
     elif "turns" in step:
-        _undo_disowning(tx, step["item"], step["turns"])
-    else:
-        _undo_version(tx, step)
+        writing.disown(tx, [step["item"]])
+        tx.insert("origins", [{"item_id": step["item"], "turn_id": t} for t in step["turns"]])
+    elif "retired" in step and (latest := reading.latest(tx, step["item"])):
+        if step["retired"]:
+            writing.retire(tx, [latest.seq], None)
+        else:
+            removing.remove_versions(tx, [latest.seq])
 
 
-def _require_current(tx: Transaction, item_id: str, number: int) -> None:
+def _still_holds(tx: Transaction, step: Step) -> bool:
+    """Whether things are as the step left them."""
+    if "table" in step:
+        return _is_row_as_left(tx, step)
+    if "current" in step:
+        return _is_current(tx, step["item"], step["current"])
+    if "turns" in step:
+        return len(reading.latest_of(tx, [step["item"], *step["turns"]])) > len(step["turns"])
+    latest = reading.latest(tx, step["item"])
+    state = latest and (latest.number, latest.retired_at is not None)
+    return state == (step["number"], step["retired"])
+
+
+def _is_current(tx: Transaction, item_id: str, number: int) -> bool:
     """It may have been said again since, which moves only its date."""
     since = reading.versions(
         tx, "v.item_id = :id AND v.number >= :number ORDER BY v.number", id=item_id, number=number
     )
     if not since or since[0].number != number or since[-1].retired_at is not None:
-        raise InvalidInputError(_CHANGED)
-    for old, new in pairwise(since):
-        if (old.content, old.setting) != (new.content, new.setting) or old.at == new.at:
-            raise InvalidInputError(_CHANGED)
+        return False
+    return all(
+        (old.content, old.setting) == (new.content, new.setting) and old.at != new.at
+        for old, new in pairwise(since)
+    )
 
 
-def _undo_disowning(tx: Transaction, item_id: str, turns: list[str]) -> None:
-    if len(reading.latest_of(tx, [item_id, *turns])) <= len(turns):
-        raise InvalidInputError(_CHANGED)
-    writing.disown(tx, [item_id])
-    tx.insert("origins", [{"item_id": item_id, "turn_id": turn} for turn in turns])
-
-
-def _undo_row(tx: Transaction, step: Step) -> None:
-    table, row_id = step["table"], step["id"]
+def _is_row_as_left(tx: Transaction, step: Step) -> bool:
     # A restored archive brings its own journal, and these names go into SQL.
     names = [*step["after"], *(step["before"] or ())]
     is_plain = all(re.fullmatch("[a-z_]+", name) and name != "owner_id" for name in names)
-    if table not in schema.person_tables() or not is_plain:
-        raise InvalidInputError(_CHANGED)
-    if _values(tx, table, row_id, step["after"]) != step["after"]:
-        raise InvalidInputError(_CHANGED)
-    if step["before"] is None:
-        tx.run(f"DELETE FROM {table} WHERE {_THIS_ROW}", id=row_id)
-    else:
-        _update(tx, table, row_id, step["before"])
-
-
-def _undo_version(tx: Transaction, step: Step) -> None:
-    latest = reading.latest(tx, step["item"])
-    state = latest and (latest.number, latest.retired_at is not None)
-    if latest is None or state != (step["number"], step["retired"]):
-        raise InvalidInputError(_CHANGED)
-    if step["retired"]:
-        writing.retire(tx, [latest.seq], None)
-    else:
-        removing.remove_versions(tx, [latest.seq])
+    if step["table"] not in schema.person_tables() or not is_plain:
+        return False
+    return bool(_values(tx, step["table"], step["id"], step["after"]) == step["after"])
 
 
 def _values(tx: Transaction, table: str, row_id: str, columns: Step) -> Step | None:

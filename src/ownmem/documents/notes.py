@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from ownmem import limits
-from ownmem.documents import catalog, formats, names, origins, revisions
+from ownmem.documents import catalog, formats, merging, names, origins, revisions
 from ownmem.documents.catalog import Document
 from ownmem.errors import InvalidInputError, NotFoundError, StaleError
 from ownmem.records.documents import EMPTY, Note
@@ -52,8 +52,20 @@ def version_of(data: bytes) -> str:
     return revisions.content_digest(data)[:16] if data else EMPTY
 
 
-def write(scope: Scope, path: str, text: str, if_version: str | None = None) -> str:
-    return _write(scope, path, checks.text(text, "text", limits.NOTE_BYTES, blank=True), if_version)
+def write(
+    scope: Scope, path: str, text: str, if_version: str | None = None, base: str | None = None
+) -> str:
+    text = checks.text(text, "text", limits.NOTE_BYTES, blank=True)
+    if base is None:
+        return _write(scope, path, text, if_version)
+    if if_version is not None:
+        raise InvalidInputError("Give base to merge with a change, or if_version to refuse one.")
+    before = checks.text(base, "base", limits.NOTE_BYTES, blank=True)
+
+    def merged(now: str) -> str:
+        return merging.merged(before, private.removed(now, keep_lines=True), text)
+
+    return _revise(scope, path, merged)
 
 
 def _write(scope: Scope, path: str, text: str, if_version: str | None) -> str:
@@ -72,19 +84,27 @@ def _write(scope: Scope, path: str, text: str, if_version: str | None) -> str:
 def append(scope: Scope, path: str, text: str) -> str:
     """Add lines at the end, as the note ends its own. A private span put there by hand stays."""
     text = checks.text(text, "text", limits.NOTE_BYTES)
+
+    def extended(old: str) -> str:
+        if private.removed(f"{old}.") == private.removed(old):
+            raise InvalidInputError(
+                f"{path} has a <private> that is never closed, which would hide this. Close it."
+            )
+        end = "\r\n" if "\r\n" in old else "\n"
+        return "".join(each if each.endswith("\n") else each + end for each in (old, text) if each)
+
+    return _revise(scope, path, extended)
+
+
+def _revise(scope: Scope, path: str, revised: Callable[[str], str]) -> str:
+    """Write what `revised` makes of the latest text."""
     while True:
         try:
             old = _whole(scope, path)
         except NotFoundError:
             old = Note(path, "", EMPTY)
-        if private.removed(f"{old.text}.") == private.removed(old.text):
-            raise InvalidInputError(
-                f"{path} has a <private> that is never closed, which would hide this. Close it."
-            )
-        end = "\r\n" if "\r\n" in old.text else "\n"
-        lines = [each if each.endswith("\n") else each + end for each in (old.text, text) if each]
         with suppress(StaleError):  # someone else's write landed, so this cannot spin alone
-            return _write(scope, path, "".join(lines), old.version)
+            return _write(scope, path, revised(old.text), old.version)
 
 
 def put(

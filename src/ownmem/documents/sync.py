@@ -17,7 +17,7 @@ from ownmem.records.documents import Problem
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 
-_MISSING: Final = "It is missing or not mounted. Its passages are kept until it is removed."
+_MISSING: Final = "It is missing or not mounted. Its text is kept until you remove it."
 
 log = logging.getLogger("ownmem")
 

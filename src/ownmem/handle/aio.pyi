@@ -21,7 +21,7 @@ from ownmem.records import (
     Statement,
 )
 from ownmem.records.briefs import Brief
-from ownmem.records.documents import Document, Note
+from ownmem.records.documents import Document, Note, Scratchpad
 from ownmem.records.entities import Entity, EntityConflict, EntityMerge, Graph, Related
 from ownmem.records.forgetting import Cut, ForgetPlan, SessionPage
 from ownmem.records.messages import Receipt
@@ -444,10 +444,14 @@ class AsyncOwnerMemory:
         `start_line` and `end_line` count from 1, and both are included.
         """
 
-    async def write_note(self, path: str, text: str, *, if_version: str | None = None) -> str:
+    async def write_note(
+        self, path: str, text: str, *, if_version: str | None = None, base: str | None = None
+    ) -> str:
         """Make `text` the note at `path`, which recall then finds, and return its new version.
 
-        With `if_version`, it raises `StaleError` unless the note is still at that version.
+        Args:
+            if_version: Raise `StaleError` unless the note is still at this version.
+            base: The text that you edited. What others have changed since then is merged in.
         """
 
     async def append_note(self, path: str, text: str) -> str:
@@ -462,8 +466,16 @@ class AsyncOwnerMemory:
     async def read_scratchpad(self) -> dict[str, Any]:
         """The scratchpad."""
 
-    async def update_scratchpad(self, /, **fields: object) -> dict[str, Any]:
-        """Merge `fields` into the scratchpad, and return it. None removes a field."""
+    async def get_scratchpad(self) -> Scratchpad:
+        """The scratchpad, with the version that an update can be held to."""
+
+    async def update_scratchpad(
+        self, /, *, if_version: str | None = None, **fields: object
+    ) -> dict[str, Any]:
+        """Merge `fields` into the scratchpad, and return it. None removes a field.
+
+        With `if_version`, it raises `StaleError` unless the scratchpad is still at that version.
+        """
 
     async def spaces(self) -> list[str]:
         """The ids of the spaces that the person is a member of."""

@@ -4,7 +4,7 @@ from typing import Any
 
 from ownmem.handle.base import Bound
 from ownmem.handle.routes import Route
-from ownmem.records.documents import Note
+from ownmem.records.documents import Note, Scratchpad
 
 
 class NoteMethods(Bound):
@@ -35,16 +35,20 @@ class NoteMethods(Bound):
         return notes.read(self._scope, path, start_line, end_line)
 
     @Route("PUT", "/v1/notes/{path:path}", wrap="version", adds=True)
-    def write_note(self, path: str, text: str, *, if_version: str | None = None) -> str:
+    def write_note(
+        self, path: str, text: str, *, if_version: str | None = None, base: str | None = None
+    ) -> str:
         """Make `text` the note at `path`, which recall then finds, and return its new version.
 
-        With `if_version`, it raises `StaleError` unless the note is still at that version.
+        Args:
+            if_version: Raise `StaleError` unless the note is still at this version.
+            base: The text that you edited. What others have changed since then is merged in.
         """
         from ownmem.documents import notes
         from ownmem.spaces.following import followed
 
         with followed(self._scope):
-            return notes.write(self._scope, path, text, if_version)
+            return notes.write(self._scope, path, text, if_version, base)
 
     @Route("POST", "/v1/notes/{path:path}", wrap="version", adds=True)
     def append_note(self, path: str, text: str) -> str:
@@ -72,9 +76,21 @@ class NoteMethods(Bound):
 
         return scratchpad.read(self._scope)
 
-    @Route("PATCH", "/v1/scratchpad", is_special=True)
-    def update_scratchpad(self, /, **fields: object) -> dict[str, Any]:
-        """Merge `fields` into the scratchpad, and return it. None removes a field."""
+    @Route("GET", "/v1/scratchpad/versioned")
+    def get_scratchpad(self) -> Scratchpad:
+        """The scratchpad, with the version that an update can be held to."""
         from ownmem.memories import scratchpad
 
-        return scratchpad.merge(self._scope, fields)
+        return scratchpad.get(self._scope)
+
+    @Route("PATCH", "/v1/scratchpad", is_special=True)
+    def update_scratchpad(
+        self, /, *, if_version: str | None = None, **fields: object
+    ) -> dict[str, Any]:
+        """Merge `fields` into the scratchpad, and return it. None removes a field.
+
+        With `if_version`, it raises `StaleError` unless the scratchpad is still at that version.
+        """
+        from ownmem.memories import scratchpad
+
+        return scratchpad.merge(self._scope, fields, if_version)

@@ -28,7 +28,7 @@ REASONS: Final = {
     "order": "They put the same things in opposite order.",
     "option": "They choose options that exclude each other.",
     "figure": "They give different figures for one thing.",
-    "value": "They give different values for something that has only one.",
+    "value": "Only one of these can be true at a time.",
 }
 # Log odds of a contradiction
 LIKELY: Final = 1.2

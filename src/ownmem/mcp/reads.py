@@ -34,5 +34,10 @@ class Reads:
                 is_held = self._is_shared and count > 1
                 self._versions[key] = (last, count - 1) if is_held else (version, 0)
 
+    def unspent(self, owner: UUID, what: str) -> Any:  # noqa: ANN401
+        """The version, if this client may have seen it. Over HTTP another may have written it."""
+        version, count = self._versions.get(hash((owner, what)), (None, 0))
+        return version if count or not self._is_shared else None
+
     def version(self, owner: UUID, what: str) -> Any:  # noqa: ANN401
         return self._versions.get(hash((owner, what)), (None, 0))[0]

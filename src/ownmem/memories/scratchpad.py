@@ -8,10 +8,12 @@ from itertools import count, takewhile
 from typing import Any, Final
 
 from ownmem import limits
-from ownmem.errors import InvalidInputError
+from ownmem.errors import InvalidInputError, StaleError
+from ownmem.records.documents import Scratchpad
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.values import checks
+from ownmem.values.digests import digest
 from ownmem.values.times import from_micros
 
 FILE: Final = "context.json"
@@ -30,12 +32,23 @@ def read(scope: Scope) -> dict[str, Any]:
     return _default() | fields
 
 
-def merge(scope: Scope, changes: Mapping[str, object]) -> dict[str, Any]:
+def get(scope: Scope) -> Scratchpad:
+    fields = read(scope)
+    return Scratchpad(fields, _version_of(fields))
+
+
+def merge(
+    scope: Scope, changes: Mapping[str, object], if_version: str | None = None
+) -> dict[str, Any]:
+    if_version = checks.optional_name(if_version, "if_version")
     changes = scope.masked(checked(changes))
     scope = scope.pinned(create=True)
     with scope.write() as tx:
+        before = stored_or_set_aside(tx)
+        if if_version not in (None, _version_of(before)):
+            raise StaleError
         stamp = {"updated_at": from_micros(scope.now()).isoformat()}
-        fields = stored_or_set_aside(tx) | changes | stamp
+        fields = before | changes | stamp
         merged = checked(
             _default()
             | {key: value for key, value in fields.items() if changes.get(key, ...) is not None}
@@ -66,6 +79,11 @@ def parse(data: bytes) -> dict[str, Any]:
         return checked(json.loads(data))
     except (ValueError, RecursionError):
         raise InvalidInputError(f"{FILE} is not a JSON object within the limits.") from None
+
+
+def _version_of(fields: dict[str, Any]) -> str:
+    """By content, since the file may be edited by hand."""
+    return digest(_default() | fields)[:16]
 
 
 def _default() -> dict[str, Any]:

@@ -158,6 +158,7 @@ class Conflict:
     opened_at: datetime
     resolution: Action | None
     version: str = ""  # changes whenever either side does
+    can_revert: bool = False  # it is settled, and neither side has changed since
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Literal
+from typing import Any, Literal
 
 EMPTY = "empty"  # the version of a note that is empty, or not there
 
@@ -47,4 +47,12 @@ class Note:
 
     path: str
     text: str
+    version: str
+
+
+@dataclass(frozen=True, slots=True)
+class Scratchpad:
+    """The scratchpad's fields. `version` changes whenever they do, whoever changed them."""
+
+    fields: dict[str, Any]
     version: str

@@ -6,7 +6,8 @@ def _path(pick):
 
 
 def write_note(mem, pick):
-    return mem.write_note(_path(pick), f"# {pick.name()}\n\n{pick.text()}\n\n{pick.text()}\n")
+    text = f"# {pick.name()}\n\n{pick.text()}\n\n{pick.text()}\n"
+    return mem.write_note(_path(pick), text, **pick.some(base=""))
 
 
 def read_note(mem, pick):

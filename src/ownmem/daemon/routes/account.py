@@ -50,9 +50,11 @@ def ids(mem: Mem, prefix: str) -> list[str]:
 
 
 @router.patch("/scratchpad")
-def update_scratchpad(mem: ChangingMem, fields: dict[str, Any]) -> dict[str, Any]:
+def update_scratchpad(
+    mem: ChangingMem, fields: dict[str, Any], if_version: str | None = None
+) -> dict[str, Any]:
     refuse_owner_fields(fields)
-    return mem.update_scratchpad(**fields)
+    return mem.update_scratchpad(**{"if_version": if_version} | fields)
 
 
 @router.post("/index", response_model=Indexed)

@@ -5,14 +5,20 @@ from typing import Annotated, Any
 from pydantic import Field
 
 from ownmem import limits
-from ownmem.errors import NotFoundError
+from ownmem.errors import NotFoundError, StaleError
 from ownmem.handle import OwnerMemory
 from ownmem.mcp.reads import Reads
 from ownmem.mcp.results import Deleted, Offset, Page
 from ownmem.mcp.tool import ADDS, IF_VERSION, OVERWRITES, READS, Result, Tool, refuse_owner_names
 from ownmem.records.documents import EMPTY
+from ownmem.values.digests import digest
 
 _NOTES_SHOWN = 200
+_FIELD = "scratchpad/"  # before a field's name, among what was read
+_UNREAD = (
+    "This note already has text, so nothing was written. Call read_note, keep what is there and "
+    "pass its version as if_version. To add to it, call append_note."
+)
 
 NotePath = Annotated[
     str,
@@ -40,6 +46,7 @@ class Notes(Result):
 
 class Scratchpad(Result):
     fields: dict[str, Any]
+    version: str
 
 
 class ReadNote(Tool):
@@ -75,8 +82,16 @@ class WriteNote(Tool):
     if_version: str | None = Field(None, description=IF_VERSION)
 
     def run(self, mem: OwnerMemory, reads: Reads) -> Written:
-        held = self.if_version or reads.version(mem.owner_id, self.path)
-        version = mem.write_note(self.path, self.text, if_version=held)
+        last_read = reads.unspent(mem.owner_id, self.path)
+        held = self.if_version or last_read
+        try:
+            version = mem.write_note(self.path, self.text, if_version=held or EMPTY)
+        except StaleError:
+            if held:
+                raise
+            raise StaleError(_UNREAD) from None
+        if last_read is None:  # so that the write is remembered
+            reads.read(mem.owner_id, self.path, version)
         reads.wrote(mem.owner_id, self.path, version)
         return Written(written=self.path, version=version)
 
@@ -101,9 +116,11 @@ class DeleteNote(Tool):
     hints = OVERWRITES
 
     path: NotePath
+    if_version: str | None = Field(None, description=IF_VERSION)
 
     def run(self, mem: OwnerMemory, reads: Reads) -> Deleted:
-        mem.delete_note(self.path, if_version=reads.version(mem.owner_id, self.path))
+        held = self.if_version or reads.version(mem.owner_id, self.path)
+        mem.delete_note(self.path, if_version=held)
         reads.read(mem.owner_id, self.path, None)
         return Deleted(deleted=self.path)
 
@@ -128,7 +145,10 @@ class ReadScratchpad(Tool):
     hints = READS
 
     def run(self, mem: OwnerMemory, reads: Reads) -> Scratchpad:
-        return Scratchpad(fields=mem.read_scratchpad())
+        found = mem.get_scratchpad()
+        for name, value in found.fields.items():
+            reads.read(mem.owner_id, _FIELD + name, digest(value))
+        return Scratchpad.of(found)
 
 
 class UpdateScratchpad(Tool):
@@ -139,7 +159,22 @@ class UpdateScratchpad(Tool):
     hints = OVERWRITES
 
     fields: dict[str, Any] = Field(description='Such as {"active_topic": "moving house"}.')
+    if_version: str | None = Field(None, description=IF_VERSION)
 
     def run(self, mem: OwnerMemory, reads: Reads) -> Scratchpad:
         refuse_owner_names(self.fields)
-        return Scratchpad(fields=mem.update_scratchpad(**self.fields))
+        held = self.if_version or self._version_if_unchanged(mem, reads)
+        written = mem.update_scratchpad(**{"if_version": held} | self.fields)
+        for name in self.fields:
+            reads.wrote(mem.owner_id, _FIELD + name, digest(written.get(name)))
+        return Scratchpad.of(mem.get_scratchpad())
+
+    def _version_if_unchanged(self, mem: OwnerMemory, reads: Reads) -> str | None:
+        """Only the fields that it sets count, since agents share the scratchpad."""
+        seen = {name: reads.unspent(mem.owner_id, _FIELD + name) for name in self.fields}
+        if not any(seen.values()):
+            return None
+        now = mem.get_scratchpad()
+        if any(each not in (None, digest(now.fields.get(name))) for name, each in seen.items()):
+            raise StaleError
+        return now.version
