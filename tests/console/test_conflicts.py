@@ -66,3 +66,53 @@ def test_a_conflicting_save_leads_to_its_conflict(page, mem):
     press(page, "Keep new")
     expect(page.get_by_text("Nothing to settle")).to_be_visible()
     assert current(mem) == ["Maya lives in Porto"]
+
+
+def test_undo_is_offered_only_where_it_works(page, mem, expected_errors):
+    expected_errors.append("400")
+    mem.save_many(f"{who} lives in {city}" for who in ("Maya", "Tom") for city in ("Rome", "Oslo"))
+    toms, _ = mem.conflicts()
+    page.goto("/#/conflicts")
+    for left in ("1 of 1", "Nothing to settle"):
+        press(page, "Keep new")
+        expect(page.get_by_text(left)).to_be_visible()
+    press(page, "Undo last")
+    expect(page.get_by_text("1 of 1")).to_be_visible()
+    mem.update(toms.new.id, "Tom keeps bees")
+    press(page, "Undo last")
+    expect(page.get_by_text("That cannot be undone")).to_be_visible()
+    expect(page.get_by_role("button", name="Undo last")).to_be_disabled()
+
+    page.reload()
+    expect(rows(page, "Settled")).to_contain_text("cannot be undone")
+    expect(rows(page, "Settled").get_by_role("button")).to_have_count(0)
+    page.get_by_role("link", name="Tom lives in Rome").click()
+    press(page, "Bring it back")
+    expect(page.get_by_text("Your agents see it again.")).to_be_visible()
+    assert "Tom lives in Rome" in current(mem)
+
+
+def test_a_link_to_a_settled_conflict_leaves_the_others_in_view(page, mem):
+    mem.save_many(f"Maya lives in {city}" for city in ("Rome", "Oslo"))
+    [mayas] = mem.conflicts()
+    mem.resolve_conflict(mayas.id, "keep_both")
+    mem.save_many(f"Tom lives in {city}" for city in ("Rome", "Oslo"))
+    page.goto(f"/#/conflicts/{mayas.id}")
+    expect(page.get_by_text("no longer open")).to_be_visible()
+    expect(page.get_by_role("region", name="New")).to_contain_text("Tom")
+    press(rows(page, "Settled"), "Undo")
+    expect(page.get_by_role("region", name="New")).to_contain_text("Maya")
+
+
+def test_a_merge_that_meets_a_newer_version_keeps_its_wording(page, mem, expected_errors):
+    expected_errors.append("409")
+    mem.save_many(["Maya lives in Lisbon", "Maya lives in Porto"])
+    page.goto("/#/conflicts")
+    press(page, "Merge…")
+    page.get_by_label("Merged wording").fill("Maya moved")
+    mem.update(mem.conflicts()[0].new.id, "Maya lives in Faro")
+    press(page, "Merge")
+    expect(page.get_by_role("region", name="Changed meanwhile")).to_contain_text("Faro")
+    press(page, "Merge")
+    expect(page.get_by_text("Nothing to settle")).to_be_visible()
+    assert current(mem) == ["Maya moved"]

@@ -64,9 +64,9 @@ def test_pages_and_filters(page, mem):
     expect(rows(page)).to_have_count(63)
     expect(page.get_by_role("button", name="Show more")).to_be_hidden()
 
-    press(page, "conversation: chat")
+    press(page, "Only this conversation")
     expect(rows(page)).to_have_count(1)
-    press(page, "conversation: chat ×")
+    press(page, "One conversation ×")
     press(page, "topic: travel")
     expect(rows(page)).to_have_count(2)
     press(page, "Preferences")
@@ -82,7 +82,7 @@ def test_search_shows_each_source_and_the_shares_of_the_score(page, mem):
     page.goto("/#/memories")
     page.get_by_role("searchbox").fill("prune roses")
 
-    page.get_by_text("1 more, probably unrelated").click()
+    page.get_by_text("Why it is number 1").click()
     results = page.locator("li.memory")
     expect(results).to_contain_text([f"score {hit.score:.2f}" for hit in hits])
     expect(results).to_contain_text(["memory/garden.md › Roses", "Said by Ines", "Saved memory"])
@@ -98,3 +98,43 @@ def test_a_failure_that_is_not_json_shows_no_parsers_error(page, expected_errors
     alert = page.get_by_role("alert").filter(has_text=re.compile(r"\w"))
     expect(alert).to_be_visible()
     expect(alert).not_to_contain_text(re.compile("JSON|token|Oops"))
+
+
+def test_a_search_hides_no_hit_and_shows_a_long_one_where_it_matches(page, mem):
+    filler = "The weather was grey and the train was late again this morning. " * 10
+    mem.add_messages([{"role": "user", "content": f"{filler}My passport is in the blue drawer."}])
+    mem.write_note("MEMORY.md", f"{filler}The passport expires in May.")
+    mem.save("Has a beagle")
+    page.goto("/#/memories")
+    page.get_by_role("searchbox").fill("passport")
+    for words in ("…My passport is in the blue drawer.", "expires in May.", "Has a beagle"):
+        expect(rows(page, "Results").get_by_text(words)).to_be_visible()
+    expect(page.get_by_role("main")).to_contain_text("Said by you")
+    expect(page.get_by_role("main")).not_to_contain_text(re.compile("episode", re.IGNORECASE))
+
+
+def test_an_edit_that_meets_a_newer_version_shows_both_and_goes_on(page, mem, expected_errors):
+    expected_errors += ["409", "404"]
+    id = mem.save("Likes tea").id
+    page.goto(f"/#/memories/{id}")
+    press(page, "Edit")
+    page.get_by_label("What to remember").fill("Likes green tea")
+    mem.update(id, "Likes mint tea")
+    press(page, "Save")
+    expect(page.get_by_role("region", name="Changed meanwhile")).to_contain_text("Likes mint tea")
+    expect(page.get_by_label("What to remember")).to_have_value("Likes green tea")
+    press(page, "Save")
+    expect(rows(page, "Versions")).to_contain_text(["green tea", "mint tea", "Likes tea"])
+
+    mem.update(id, "Likes oolong")
+    press(page, "Delete")
+    press(page.get_by_role("dialog"), "Delete")
+    expect(page.get_by_role("article")).to_contain_text("Likes oolong")
+
+    press(page, "Edit")
+    page.get_by_label("What to remember").fill("Likes coffee")
+    mem.delete_memory(id)
+    press(page, "Save")
+    expect(page.get_by_role("alert")).to_contain_text("deleted meanwhile")
+    press(page, "Save")
+    expect(page.get_by_role("article")).to_contain_text("Likes coffee")

@@ -1,6 +1,8 @@
 // Records as words.
 
-export const KINDS = ["fact", "preference", "episode", "procedure"];
+export const KINDS = { fact: "Fact", preference: "Preference", episode: "Event", procedure: "How-to" };
+
+const SPEAKERS = { user: "you", assistant: "the assistant" };
 
 const NIL_UUID = "00000000-0000-0000-0000-000000000000";
 const DAY = new Intl.DateTimeFormat(undefined, { dateStyle: "medium" });
@@ -30,7 +32,7 @@ export function citation({ path, headings, page, lines }) {
 /** Where a memory or a hit came from. */
 export function origin({ source, role, name, source_turns, version }) {
   if (source) return citation(source);
-  if (role) return `${version > 1 ? "Edited. First said" : "Said"} by ${name ?? role}`;
+  if (role) return `${version > 1 ? "Edited. First said" : "Said"} by ${name ?? SPEAKERS[role] ?? "someone else"}`;
   return source_turns.length ? "Learned from a conversation" : "Saved memory";
 }
 

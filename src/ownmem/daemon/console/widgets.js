@@ -5,7 +5,7 @@
 
 import { api } from "./api.js";
 import { fill, h } from "./dom.js";
-import { capital, excerpt } from "./format.js";
+import { KINDS, excerpt } from "./format.js";
 
 const TOAST_MILLISECONDS = 12_000;
 const DOUBLE_TAP_MILLISECONDS = 500;
@@ -32,7 +32,7 @@ export function field(label, control, hint) {
 }
 
 export function kindBadge(kind) {
-  return h("span", { class: `badge kind-${kind}` }, kind === "context" ? "Document" : capital(kind));
+  return h("span", { class: `badge kind-${kind}` }, KINDS[kind] ?? "Document");
 }
 
 /** A list of `[name, value]` pairs, without those that have no value. */

@@ -5,6 +5,7 @@ import { fill, h } from "../dom.js";
 import { capital, count, excerpt, moment } from "../format.js";
 import { showConflictCount } from "../sidebar.js";
 import { ask, button, empty, field, kindBadge, longList, pageHead, toast } from "../widgets.js";
+import { guardedEdit } from "./two-writers.js";
 
 const RESOLUTIONS = {
   keep_existing: "Kept the existing",
@@ -18,18 +19,19 @@ const outcome = (conflict, action) =>
   isAboutEntities(conflict) && action !== "keep_both" ? "Merged the two names" : RESOLUTIONS[action];
 
 export async function render(container, { id }) {
-  const undoable = []; // the ids settled since this view opened, the latest last
+  const recent = id ? [id] : []; // the ids that were linked to or settled here, the latest last
+  const refused = new Set(); // of names, only an attempt shows that they have changed since
+  const canUndo = (conflict) => conflict.can_revert !== false && !refused.has(conflict.id);
+  const isOpen = (conflictId) => open.some((conflict) => conflict.id === conflictId);
   let open, settled;
-  let asked; // the conflict that a link named, if it is no longer open
   let position = 0;
   let isBusy = false;
 
   async function load(shownId) {
     [open, settled] = await Promise.all([false, true].map(fetchConflicts));
+    settled.sort((a, b) => recent.lastIndexOf(b.id) - recent.lastIndexOf(a.id));
     showConflictCount(open.length);
-    const found = open.findIndex((conflict) => conflict.id === shownId);
-    asked = shownId && found < 0 ? (settled.find((conflict) => conflict.id === shownId) ?? "gone") : null;
-    move(found < 0 ? position : found);
+    move(isOpen(shownId) ? open.findIndex((conflict) => conflict.id === shownId) : position);
   }
 
   // One change at a time: a second key press must not settle a conflict that is not yet shown.
@@ -42,37 +44,48 @@ export async function render(container, { id }) {
   const resolve = (conflict, action, content) => exclusively(async () => {
     try {
       await api.post(`/conflicts/${conflict.id}/resolve`, { action, content, if_version: conflict.version });
-      undoable.push(conflict.id);
-    } finally {
-      await load(); // after a failure too: it may have been settled elsewhere
+      recent.push(conflict.id);
+    } catch (error) {
+      await load(conflict.id);
+      if (!isOpen(conflict.id)) error.message = "That was settled or deleted meanwhile, so nothing was changed.";
+      else if (error.code === "stale") error.message = "One of the two was changed meanwhile. Read it, and choose again.";
+      throw error;
     }
+    await load();
     toast(`${outcome(conflict, action)}.`, button("Undo", () => undo(conflict.id)));
   });
 
   const undo = (conflictId) => exclusively(async () => {
-    await api.post(`/conflicts/${conflictId}/revert`);
-    if (undoable.includes(conflictId)) undoable.splice(undoable.indexOf(conflictId), 1);
+    try {
+      await api.post(`/conflicts/${conflictId}/revert`);
+    } catch (error) {
+      if (!["invalid_input", "not_found"].includes(error.code)) throw error;
+      await load(conflictId);
+      if (isOpen(conflictId)) return toast("That was undone already.");
+      refused.add(conflictId);
+      move(position);
+      throw new Error("That cannot be undone, since one of the two has changed or gone.");
+    }
     await load(conflictId);
-    toast("Undone. The conflict is open again.");
+    scrollTo(0, 0);
+    toast(isOpen(conflictId) ? "Undone. The conflict is open again." : "Undone. One of the two is no longer in use, so there is nothing to settle.");
   });
 
   function move(to) {
     position = Math.max(0, Math.min(to, open.length - 1));
     const focusedKey = document.activeElement.ariaKeyShortcuts;
-    const recency = (conflict) => undoable.indexOf(conflict.id);
-    if (asked) return void fill(container, pageHead("Conflicts"), noLongerOpen(asked, undo));
+    const last = settled.find((conflict) => recent.includes(conflict.id) && canUndo(conflict));
     fill(container,
       pageHead("Conflicts", "When two things disagree, both are kept until you decide.",
-        undoable.length > 0 && keyed("U", "Undo last", () => undo(undoable.at(-1)))),
+        keyed("U", "Undo last", () => undo(last.id), { disabled: !last })),
       open.length
         ? comparison(open[position], resolve, pager(position, open.length, move))
         : empty("Nothing to settle", "Memories that disagree, and names that may mean the same thing, appear here."),
       settled.length > 0 && [
         h("h2", null, "Settled"),
-        longList(settled.toSorted((a, b) => recency(b) - recency(a)), (conflict) => settledRow(conflict, undo),
-          { step: 20, "aria-label": "Settled" }),
+        longList(settled, (conflict) => settledRow(conflict, canUndo(conflict) && undo), { step: 20, "aria-label": "Settled" }),
       ]);
-    buttonFor(focusedKey)?.focus();
+    buttonFor(focusedKey)?.focus({ preventScroll: true });
   }
 
   function buttonFor(key) {
@@ -89,15 +102,9 @@ export async function render(container, { id }) {
   }
 
   await load(id);
+  if (id && !isOpen(id)) container.firstChild.after(h("p", { class: "notice" }, "That conflict is no longer open."));
   addEventListener("keydown", onKey);
   return () => removeEventListener("keydown", onKey);
-}
-
-function noLongerOpen(conflict, undo) {
-  return [
-    h("p", { class: "notice" }, "That conflict is no longer open. ", h("a", { href: "#/conflicts" }, "See the others")),
-    conflict !== "gone" && h("ul", { class: "list", "aria-label": "Settled" }, settledRow(conflict, undo)),
-  ];
 }
 
 async function fetchConflicts(resolved) {
@@ -105,10 +112,8 @@ async function fetchConflicts(resolved) {
   return lists.flat();
 }
 
-function keyed(key, label, action) {
-  // The second half of a double click would land on the next conflict.
-  const onclick = (event) => event.detail > 1 && event.stopImmediatePropagation();
-  return button([label, h("kbd", { "aria-hidden": true }, key)], action, { "aria-keyshortcuts": key, onclick });
+function keyed(key, label, action, props) {
+  return button([label, h("kbd", { "aria-hidden": true }, key)], action, { "aria-keyshortcuts": key, ...props });
 }
 
 function pager(position, total, move) {
@@ -155,25 +160,36 @@ function entitySide({ name, type, mentions, aliases }) {
 }
 
 function askToMerge(conflict, resolve) {
+  const sidesOf = ({ existing, new: other, version }) => ({ fields: { existing: existing.content, new: other.content }, version });
+  const { newer, save } = guardedEdit({
+    opened: sidesOf(conflict),
+    latest: async () => sidesOf((await api.get("/conflicts")).find(({ id }) => id === conflict.id) ?? conflict),
+    write: (changes, version) => resolve({ ...conflict, version }, "merge", changes.new),
+    describe: (which, content) => [capital(which), content],
+    advice: "One of the two was changed meanwhile. Check your wording, and press Merge again.",
+  });
   const text = h("textarea", { rows: 5, dir: "auto", value: `${conflict.existing.content}\n${conflict.new.content}` });
   ask({
     title: "Merge into one memory",
-    body: field("Merged wording", text, "This takes the place of both."),
+    body: [field("Merged wording", text, "This takes the place of both."), newer],
     confirm: "Merge",
     isReady: () => text.value.trim() !== "",
-    submit: () => resolve(conflict, "merge", text.value),
+    submit: () => save({ existing: text.value, new: text.value }),
   });
 }
 
+/** Without `undo`, it says what can be done instead. */
 function settledRow(conflict, undo) {
   const line = (side, isDropped) =>
     h(isDropped ? "del" : "p", { class: "text" }, isAboutEntities(conflict)
       ? side.name
-      : h("a", { class: "text", href: `#/memories/${side.id}` }, excerpt(side.content, 160)));
+      : h("a", { class: undo && "text", href: `#/memories/${side.id}` }, excerpt(side.content, 160)));
   return h("li", { class: "entry" },
     h("div", null,
       h("p", { class: "muted small" }, outcome(conflict, conflict.resolution)),
       line(conflict.existing, conflict.resolution === "keep_new"),
-      line(conflict.new, ["keep_existing", "merge"].includes(conflict.resolution))),
-    button("Undo", () => undo(conflict.id)));
+      line(conflict.new, ["keep_existing", "merge"].includes(conflict.resolution)),
+      !undo && h("p", { class: "muted small" }, "One of these has changed since, so this cannot be undone. ",
+        isAboutEntities(conflict) ? h("a", { href: "#/graph" }, "Correct it in the graph.") : "Open either to edit it or bring it back.")),
+    undo && button("Undo", () => undo(conflict.id)));
 }

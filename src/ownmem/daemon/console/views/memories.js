@@ -2,7 +2,7 @@
 
 import { api, whoami } from "../api.js";
 import { fill, h } from "../dom.js";
-import { KINDS, capital, count, day, excerpt, hasExpired, linkTo, nameOf, origin, plain } from "../format.js";
+import { count, day, excerpt, hasExpired, linkTo, nameOf, origin, plain } from "../format.js";
 import { button, empty, howToSwitch, kindBadge, pageHead, pagedList, problem } from "../widgets.js";
 import { addMemory } from "./memory-form.js";
 import { ranking } from "./ranking.js";
@@ -12,6 +12,9 @@ const PAGE = 50;
 const HITS = 20;
 const MOST_HITS = 1000;
 const TYPING_MILLISECONDS = 250;
+const SHOWN_CHARACTERS = 320;
+const FILTERS = { fact: "Facts", preference: "Preferences", episode: "Chats and events", procedure: "How-tos", context: "Documents" };
+const STATES = { retired: "Replaced", expired: "Expired" };
 const EVERYTHING = { query: "", kind: null, state: null, session: null, where: new Map() };
 
 // Kept here and not in the URL, so that a search stays out of the browser's history.
@@ -81,11 +84,10 @@ function filterChips(change) {
   const without = (key) => new Map([...wanted.where].filter(([other]) => other !== key));
   return [
     kind("All", null),
-    KINDS.map((name) => kind(`${capital(name)}s`, name)),
-    kind("Documents", "context"),
-    !wanted.query.trim() && ["retired", "expired"].map((state) =>
-      chip(capital(state), wanted.state === state, { state: wanted.state === state ? null : state })),
-    wanted.session !== null && chip(`${sessionLabel(wanted.session)} ×`, true, { session: null }),
+    Object.entries(FILTERS).map(([name, label]) => kind(label, name)),
+    !wanted.query.trim() && Object.entries(STATES).map(([state, label]) =>
+      chip(label, wanted.state === state, { state: wanted.state === state ? null : state })),
+    wanted.session !== null && chip("One conversation ×", true, { session: null }),
     [...wanted.where].map(([key, value]) => chip(`${tagLabel(key, value)} ×`, true, { where: without(key) })),
   ];
 }
@@ -93,7 +95,7 @@ function filterChips(change) {
 async function browse(change) {
   if (wanted.kind === "context") {
     const link = h("a", { class: "button", href: "#/documents" }, "See all documents");
-    return empty("Search inside documents", "Type above to find passages in files and notes.", link);
+    return empty("Search inside documents", "Type above to search your files and notes.", link);
   }
   const where = wanted.where.size ? JSON.stringify(Object.fromEntries(wanted.where)) : null;
   const query = { kinds: wanted.kind, session_id: wanted.session, state: wanted.state, where, limit: PAGE };
@@ -119,16 +121,13 @@ async function search(limit, change, load) {
   if (!hits.length) return empty("Nothing found", "Try fewer filters, or add a memory.");
   const further = () => load(() => search(Math.min(limit * 2, MOST_HITS), change, load));
   const { box, action } = selection(change);
-  const [strong, weak] = [false, true].map((is) => hits.filter((hit) => hit.is_weak === is));
-  const list = (some, label) => h("ul", { class: "list", "aria-label": label },
-    some.map((hit) => row(hit, change, box, ranking(hit, hits.indexOf(hit) + 1, hits[0].score))));
+  // None is hidden for being weak: a right answer in other words often is.
+  const summary = hits.every((hit) => hit.is_weak) ? "Nothing matches closely. These are the nearest." : "The closest first.";
   return [
-    h("p", { class: "muted small", role: "status" },
-      strong.length ? `${count(strong.length, "result")}, the closest first` : "Nothing matches that."),
-    strong.length > 0 && list(strong, "Results"),
-    weak.length > 0 && h("details", { class: "weak", open: limit > HITS },
-      h("summary", { class: "muted" }, `${weak.length} more, probably unrelated`), list(weak, "Probably unrelated")),
-    hits.length === limit && limit < MOST_HITS && !hits.at(-1).is_weak && button("Show more", further),
+    h("p", { class: "muted small", role: "status" }, summary),
+    h("ul", { class: "list", "aria-label": "Results" },
+      hits.map((hit, place) => row(hit, change, box, ranking(hit, place + 1, hits[0].score)))),
+    hits.length === limit && limit < MOST_HITS && button("Show more", further),
     action,
   ];
 }
@@ -137,11 +136,10 @@ function row(item, change, box, why) {
   const tag = (label, changes) =>
     button(label, () => change(changes()), { class: "tag", title: "Show only these" });
   return h("li", { class: "memory" },
-    item.kind === "context" ? passage(item.content) :
-      h("a", { class: "text", href: linkTo(item) }, excerpt(item.content)),
+    item.kind === "context" ? passage(item) : h("a", { class: "text", href: linkTo(item) }, shortened(item)),
     h("div", { class: "row muted small" },
       item.kind !== "context" && box(item),
-      kindBadge(item.kind),
+      !item.role && kindBadge(item.kind),
       item.conflict_ids?.length > 0 &&
         h("a", { class: "badge disputed", href: `#/conflicts/${item.conflict_ids[0]}` }, "Disputed"),
       h("span", null, [
@@ -150,18 +148,25 @@ function row(item, change, box, why) {
         item.version > 1 && count(item.version, "version"),
         item.expires_at && `${hasExpired(item) ? "expired" : "expires"} ${day(item.expires_at)}`,
       ].filter(Boolean).join(" · ")),
-      item.session_id !== null && tag(sessionLabel(item.session_id), () => ({ session: item.session_id })),
+      item.session_id !== null && wanted.session === null && tag("Only this conversation", () => ({ session: item.session_id })),
       Object.entries(item.metadata).slice(0, 6).map(([key, value]) =>
         tag(tagLabel(key, value), () => ({ where: new Map(wanted.where).set(key, value) })))),
     why);
 }
 
-function passage(content) {
-  const text = content.replace(/^(#{1,6} .*\n+)+(?=.)/, ""); // the citation has the headings
-  const shown = h("p", { class: "text" }, excerpt(text));
-  if (excerpt(text) !== text) shown.append(" ", button("Read all", () => fill(shown, text), { class: "tag" }));
+/** A long hit from where it matches, and any other long text from its start. */
+function shortened({ content, excerpt: match = "" }) {
+  const start = Math.max(content.indexOf(match), 0);
+  if (start + match.length <= SHOWN_CHARACTERS) return excerpt(content, SHOWN_CHARACTERS);
+  return `${start ? "…" : ""}${excerpt(content.slice(start), Math.max(match.length, SHOWN_CHARACTERS))}`;
+}
+
+function passage(hit) {
+  const bare = (text) => text.replace(/^(#{1,6} .*\n+)+(?=.)/, ""); // the citation has the headings
+  const [part, whole] = [shortened(hit), hit.content].map(bare);
+  const shown = h("p", { class: "text" }, part);
+  if (part !== whole) shown.append(" ", button("Read all", () => fill(shown, whole), { class: "tag" }));
   return shown;
 }
 
 const tagLabel = (key, value) => excerpt(`${key}: ${plain(value)}`, 36);
-const sessionLabel = (id) => tagLabel("conversation", id);

@@ -2,9 +2,10 @@
 
 import { api, parseJson } from "../api.js";
 import { h } from "../dom.js";
-import { KINDS, capital, hasExpired } from "../format.js";
+import { KINDS, hasExpired, moment } from "../format.js";
 import { countConflicts } from "../sidebar.js";
 import { ask, field, toast } from "../widgets.js";
+import { guardedEdit } from "./two-writers.js";
 
 const OUTCOMES = {
   added: "Memory added.",
@@ -13,24 +14,59 @@ const OUTCOMES = {
   conflict: "Saved, but it disagrees with another memory.",
 };
 
+const DESCRIBED = {
+  content: (text) => ["It now says", text],
+  kind: (kind) => ["Kind", KINDS[kind]],
+  expires_at: (time) => ["Expires", time ? moment(time) : "Never"],
+  metadata: (metadata) => ["Metadata", JSON.stringify(metadata)],
+};
+
+const editable = ({ content, kind, expires_at, metadata, version }) =>
+  ({ fields: { content, kind, expires_at, metadata }, version });
+
 export function addMemory(done) {
   const blank = { content: "", kind: "fact", metadata: {}, expires_at: null };
-  openForm("Add a memory", blank, async (fields) => {
-    const saved = await api.post("/memories", fields);
-    report(saved, hasExpired(fields) ? "Saved, but it has already expired, so it is not recalled." : OUTCOMES[saved.outcome]);
-    done();
-  });
+  openForm("Add a memory", blank, (fields) => add(fields).then(done));
+}
+
+async function add(fields) {
+  const saved = await api.post("/memories", fields);
+  report(saved, hasExpired(fields) ? "Saved, but it has already expired, so agents do not see it." : OUTCOMES[saved.outcome]);
+  return saved;
+}
+
+/** Save a memory's next version, and say how that went. With no changes, a replaced one comes back. */
+export async function update(id, changes, version, done = "Saved as a new version.") {
+  const saved = await api.patch(`/memories/${id}`, { ...changes, if_version: version });
+  const dispute = (await api.get("/conflicts")).find((each) => [each.existing.id, each.new.id].includes(id));
+  const said = saved.version === version ? "Nothing changed." : done;
+  report({ conflict_id: dispute?.id, warnings: [] }, dispute ? OUTCOMES.conflict : said);
 }
 
 export function editMemory(memory, done) {
-  openForm("Edit memory", memory, async (changes) => {
-    if (!Object.keys(changes).length) return;
-    const saved = await api.patch(`/memories/${memory.id}`, { ...changes, if_version: memory.version });
-    const dispute = (await api.get("/conflicts")).find((each) => [each.existing.id, each.new.id].includes(saved.id));
-    const said = saved.version === memory.version ? "Nothing changed." : "Saved as a new version.";
-    report({ conflict_id: dispute?.id, warnings: [] }, dispute ? OUTCOMES.conflict : said);
-    await done();
+  const opened = editable(memory);
+  const { newer, save } = guardedEdit({
+    opened,
+    latest: () => api.get(`/memories/${memory.id}`).then(editable),
+    write: (changes, version) => update(memory.id, changes, version),
+    describe: (name, value) => DESCRIBED[name](value),
+    advice: "This was changed meanwhile. Save again to put yours in its place.",
   });
+  let isDeleted = false;
+  const submit = async (changes) => {
+    if (isDeleted) return location.replace(`#/memories/${(await add({ ...opened.fields, ...changes })).id}`);
+    if (!Object.keys(changes).length) return;
+    try {
+      await save(changes);
+    } catch (error) {
+      isDeleted = error.code === "not_found";
+      if (isDeleted) throw new Error("This memory was deleted meanwhile. Save again to keep your text as a new one.");
+      if (!newer.hidden) await done(); // so that Cancel leaves the other version on the page
+      throw error;
+    }
+    await done();
+  };
+  openForm("Edit memory", memory, submit, newer);
 }
 
 function report({ conflict_id, warnings }, message) {
@@ -38,11 +74,11 @@ function report({ conflict_id, warnings }, message) {
 }
 
 /** `save` gets only the fields that were changed: a control rounds times and line ends. */
-function openForm(title, memory, save) {
+function openForm(title, memory, save, newer) {
   const metadata = Object.keys(memory.metadata).length ? JSON.stringify(memory.metadata) : "";
   const controls = {
     content: h("textarea", { rows: 5, dir: "auto", value: memory.content }),
-    kind: h("select", { value: memory.kind }, KINDS.map((kind) => h("option", { value: kind }, capital(kind)))),
+    kind: h("select", { value: memory.kind }, Object.entries(KINDS).map(([value, label]) => h("option", { value }, label))),
     expires_at: h("input", { type: "datetime-local", max: "9999-01-01T00:00", value: localTime(memory.expires_at) }),
     metadata: h("input", { class: "code", placeholder: '{"topic": "work"}', value: metadata }),
   };
@@ -55,8 +91,9 @@ function openForm(title, memory, save) {
     title,
     body: [
       field("What to remember", controls.content),
+      newer,
       h("div", { class: "pair" }, field("Kind", controls.kind), field("Expires (optional)", controls.expires_at)),
-      field("Metadata (optional)", controls.metadata),
+      field("Metadata (optional)", controls.metadata, "Labels that programs can search by."),
     ],
     confirm: "Save",
     isReady: () => controls.content.value.trim() !== "",

@@ -2,9 +2,10 @@
 
 import { api } from "../api.js";
 import { fill, h } from "../dom.js";
-import { count, hasExpired, linkTo, moment, origin } from "../format.js";
+import { count, hasExpired, moment, origin } from "../format.js";
+import { countConflicts } from "../sidebar.js";
 import { button, confirmLoss, facts, kindBadge, longList, pageHead, toast } from "../widgets.js";
-import { editMemory } from "./memory-form.js";
+import { editMemory, update } from "./memory-form.js";
 
 const FIELDS = { content: "wording", kind: "kind", metadata: "metadata", expires_at: "expiry" };
 
@@ -16,24 +17,27 @@ export async function render(container, { id }) {
   if (!versions) {
     const passage = await api.get(`/passages/${key}`);
     const more = h("a", { class: "button", href: "#/documents" }, "Documents");
-    return void fill(container, pageHead("Passage", "Part of a document or a note.", more), h("p", { class: "card text" }, passage.text));
+    return void fill(container, pageHead("From a document", "Part of a document or a note.", more), h("p", { class: "card text" }, passage.text));
   }
   const memory = versions.at(-1);
   const steps = versions.map((version, index) => [version, versions[index - 1]]).reverse();
-  const turns = memory.source_turns.map((turn, index) => [h("a", { href: `#/memories/${turn}` }, `Turn ${index + 1}`), " "]);
+  const turns = memory.source_turns.map((turn, index) => [h("a", { href: `#/memories/${turn}` }, `Message ${index + 1}`), " "]);
+  const reload = () => render(container, { id });
+  const bringBack = () => update(id, {}, memory.version, "Your agents see it again.").finally(reload).then(countConflicts);
   fill(container,
     h("a", { class: "back", href: "#/memories" }, "← All memories"),
     pageHead("Memory", null,
-      button("Edit", () => editMemory(memory, () => render(container, { id }))),
-      button("Delete", () => confirmDelete(memory), { class: "danger" })),
-    memory.superseded_at && h("p", { class: "notice" }, "This memory was retired, so it is no longer recalled. Editing it brings it back."),
-    hasExpired(memory) && h("p", { class: "notice" }, "This memory has expired, so it is no longer recalled."),
+      button("Edit", () => editMemory(memory, reload)),
+      button("Delete", () => confirmDelete(memory, reload), { class: "danger" })),
+    memory.superseded_at && h("p", { class: "notice row spread" },
+      "This memory was replaced, so your agents no longer see it.", button("Bring it back", bringBack)),
+    hasExpired(memory) && h("p", { class: "notice" }, "This memory has expired, so your agents no longer see it. To keep it, edit its date."),
     h("article", { class: "card stack" },
       h("p", { class: "text lead" }, memory.content),
       facts([
-        ["Kind", kindBadge(memory.kind)],
+        ["Kind", memory.role ? "Message" : kindBadge(memory.kind)],
         ["Source", [origin(memory), " ", turns]],
-        ["Conversation", memory.session_id && h("a", { href: linkTo(memory) }, memory.session_id)],
+        ["Conversation", memory.session_id && h("a", { href: `#/conversations/${encodeURIComponent(memory.session_id)}/${id}` }, "Open it")],
         ["Date", moment(memory.at)],
         ["Expires", memory.expires_at && moment(memory.expires_at)],
         ["Metadata", Object.keys(memory.metadata).length ? h("code", null, JSON.stringify(memory.metadata)) : null],
@@ -55,10 +59,15 @@ function step([version, earlier]) {
     h("p", { class: "text" }, version.content));
 }
 
-function confirmDelete(memory) {
-  const effect = "Every version goes, with all that was derived from it. This cannot be undone.";
+function confirmDelete(memory, reload) {
+  const effect = "Every version goes, with all that was learned from it. This cannot be undone.";
   confirmLoss("Delete this memory?", memory.content, effect, "Delete", async () => {
-    await api.delete(`/memories/${memory.id}`);
+    try {
+      await api.delete(`/memories/${memory.id}`, { if_version: memory.version });
+    } catch (error) {
+      if (error.code === "stale") return reload().then(() => toast("It was changed meanwhile, so it was not deleted. This is what it says now."));
+      if (error.code !== "not_found") throw error;
+    }
     toast("Memory deleted.");
     location.replace("#/memories");
   });

@@ -44,7 +44,7 @@ function editor(path, stored) {
   if (stored === null && !drafts.has(path)) return problem("There is no such note. It may have been deleted.");
   let { base, text } = drafts.get(path) ?? { base: stored, text: stored.text };
   const state = h("span", { class: "muted small" });
-  const saveButton = button("Save", save, { class: "primary" });
+  const saveButton = button("Save", () => save(), { class: "primary" });
   const area = h("textarea", {
     class: "code", "aria-label": `Text of ${path}`, dir: "auto", value: text, oninput: track,
     placeholder: "Write what your agents should know.",
@@ -69,30 +69,40 @@ function editor(path, stored) {
     fill(state, isSaved ? "Saved" : "Unsaved changes");
   }
 
-  async function write(over, text = area.value) {
-    area.value = text;
-    base = { text, ...(await api.put(route(path), { text, if_version: over.version })) };
+  /** The editor then shows what was stored, which may be merged, or lack a private span. */
+  async function write(terms) {
+    const text = area.value;
+    base = { text, ...(await api.put(route(path), { text, ...terms })) };
+    const stored = await read(path);
+    if (stored && area.value === text) {
+      base = stored;
+      if (stored.text !== text) area.value = stored.text;
+    }
     track();
     area.focus();
   }
 
-  async function save() {
+  async function save(over = base) {
     try {
-      return await write(base);
+      return await write({ if_version: over.version });
     } catch (error) {
       if (error.code !== "stale") throw error;
     }
-    const theirs = (await read(path)) ?? EMPTY;
+    const theirs = await read(path);
+    if (theirs === null) {
+      const body = h("p", null, "An agent or an editor deleted it after you opened it.");
+      return ask({ title: "This note was deleted", body, confirm: "Save it again", submit: () => save(EMPTY) });
+    }
     ask({
       title: "This note has changed",
       body: [
         h("p", null, "An agent or an editor changed it after you opened it."),
-        h("div", { class: "sides" }, [["Theirs", theirs.text], ["Yours", area.value]].map(([whose, text]) =>
-          h("section", { class: "side", "aria-label": whose }, h("h3", null, whose), h("pre", { class: "text" }, text)))),
+        h("p", { class: "muted small" }, "“Keep both” makes their changes and yours. “Replace it” drops theirs."),
+        h("div", { class: "sides" }, side("Theirs", theirs.text, base.text), side("Yours", area.value, base.text)),
       ],
       confirm: "Keep both",
-      submit: () => write(theirs, both(theirs.text, area.value)),
-      also: { "Replace it": () => write(theirs) },
+      submit: () => write({ base: base.text }),
+      also: { "Replace it": () => save(theirs) },
     });
   }
 
@@ -100,13 +110,16 @@ function editor(path, stored) {
   return h("div", { class: "stack" }, area,
     h("div", { class: "row spread" },
       h("div", { class: "row" }, saveButton, discardButton, state),
-      path !== MAIN && button("Delete note", () => confirmDelete(path), { class: "danger" })));
+      path !== MAIN && button("Delete note", () => confirmDelete(path, base), { class: "danger" })));
 }
 
-/** Their text, and after it the lines of yours that it lacks. */
-function both(theirs, yours) {
-  const known = new Set(theirs.split("\n"));
-  return [theirs.trimEnd(), ...yours.split("\n").filter((line) => !known.has(line))].join("\n");
+/** A text, with the lines that are new since `before` marked, and the first of them in view. */
+function side(whose, text, before) {
+  const known = new Set(before.split("\n"));
+  const lines = h("pre", { class: "text", tabindex: 0 },
+    text.split("\n").map((line) => [known.has(line) || !line ? line : h("mark", null, line), "\n"]));
+  requestAnimationFrame(() => lines.querySelector("mark")?.scrollIntoView({ block: "nearest" }));
+  return h("section", { class: "side", "aria-label": whose }, h("h3", null, whose), lines);
 }
 
 function askForName() {
@@ -125,11 +138,27 @@ function askForName() {
   });
 }
 
-function confirmDelete(path) {
-  confirmLoss("Delete this note?", path, "This cannot be undone.", "Delete", async () => {
-    if ((await read(path)) !== null) await api.delete(route(path));
-    drafts.delete(path);
-    toast("Note deleted.");
-    location.replace("#/notes");
-  });
+function confirmDelete(path, seen) {
+  confirmLoss("Delete this note?", path, "This cannot be undone.", "Delete", () => remove(path, seen));
+}
+
+async function remove(path, seen) {
+  try {
+    await api.delete(route(path), { if_version: seen.version });
+  } catch (error) {
+    if (!["stale", "not_found"].includes(error.code)) throw error;
+    const now = await read(path);
+    if (now) {
+      return ask({
+        title: "This note has changed",
+        body: [h("p", null, "An agent or an editor changed it after you opened it."), side("It now says", now.text, seen.text)],
+        confirm: "Delete it anyway",
+        isDestructive: true,
+        submit: () => remove(path, now),
+      });
+    }
+  }
+  drafts.delete(path);
+  toast("Note deleted.");
+  location.replace("#/notes");
 }

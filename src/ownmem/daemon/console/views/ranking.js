@@ -29,7 +29,7 @@ export function ranking(hit, rank, bestScore) {
     .filter(([, share]) => Math.abs(share) >= 0.005)
     .sort(([, a], [, b]) => b - a);
   const largest = Math.max(...shares.map(([, share]) => Math.abs(share)));
-  return h("details", { class: "ranking small", open: rank === 1 },
+  return h("details", { class: "ranking small" },
     h("summary", null,
       `Why it is number ${rank}`,
       bar(bestScore > 0 ? hit.score / bestScore : 0),
