@@ -2,18 +2,23 @@
 
 import json
 import os
+import sqlite3
 import subprocess
 import sys
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from pathlib import Path
 from uuid import UUID
 
+import numpy as np
 import pytest
 
 import ownmem
-from ownmem.store import schema
+from ownmem.handle import scope_of
+from ownmem.store import packing, schema
 from ownmem.values.owner import Owner
 from scripts.build_sample_store import plain
+from tests.support.administering import admin
+from tests.support.chunks import stored_chunks
 from tests.support.engines import open_engine
 
 ROOT = Path(__file__).parents[1]
@@ -85,6 +90,30 @@ def empty_tables(engine):
     return {*schema.engine_tables(), *schema.person_tables()} - filled
 
 
+def searched(mem):
+    """What a search has of each chunk. A migration copies it, and a restore works it out."""
+    with scope_of(mem).read() as tx:
+        chunks = stored_chunks(tx)
+    return [
+        each._replace(
+            version_seq=0,
+            item_seq=0,
+            postings=sorted(np.frombuffer(each.postings, packing.POSTING).tolist()),
+            sentences=(),
+        )
+        for each in chunks
+    ]
+
+
+def verify_space_given_back(location):
+    if "://" in location:
+        tables = admin(location, "SELECT tablename FROM pg_tables WHERE schemaname = 'ownmem'")
+        assert {name for (name,) in tables}.isdisjoint(schema.dropped_tables())
+    for file in Path(location).glob("users/*/memory.db"):
+        with closing(sqlite3.connect(file)) as connection:
+            assert connection.execute("PRAGMA freelist_count").fetchone() == (0,)
+
+
 def verify_still_usable(engine):
     mem = engine.for_user("user_123")
     [settled] = mem.conflicts(resolved=True)
@@ -106,11 +135,15 @@ def test_a_sample_store_and_its_archives_read_as_written(commit, location, new_l
     with open_engine(location, identity_key=expected["identity_key"]) as engine:
         if commit == WORKING_TREE:
             assert empty_tables(engine) == {"erasures"}  # it has rows only during an erase
+        else:
+            engine.migrate()
+            verify_space_given_back(location)
         replay(engine, expected["engine_calls"])
         replay(engine.identities, expected["identity_calls"])
         for person in expected["people"]:
             method, *arguments = person["bind"]
             mem = getattr(engine, method)(*arguments)
+            person["chunks"] = searched(mem)
             verify_person(mem, person)
             replay(mem, person["store_calls"])
         for visit in expected["visits"]:
@@ -122,6 +155,7 @@ def test_a_sample_store_and_its_archives_read_as_written(commit, location, new_l
         for person in expected["people"]:
             mem = engine.for_user(person["archive"])
             mem.restore(tmp_path / person["archive"])
+            assert searched(mem) == person["chunks"]
             verify_person(mem, person)
 
 

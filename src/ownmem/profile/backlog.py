@@ -1,11 +1,13 @@
-"""Reading what was stored unread, or was read by an earlier reader. The newest goes first.
+"""Reading what was stored unread, or was read by an earlier reader.
 
-It comes from an earlier release, an archive, an edit or `MEMORY.md`.
+It comes from an earlier release, an archive, an edit or `MEMORY.md`. The newest goes first, beside
+what is likeliest to tell of the person.
 """
 
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import islice
 from typing import Final
 
 from ownmem import limits
@@ -15,7 +17,7 @@ from ownmem.corpus.writing import Chunk, Draft
 from ownmem.documents import catalog
 from ownmem.index import blocks, fingerprints
 from ownmem.index.chunks import Carried, Derived, Index
-from ownmem.profile import context
+from ownmem.profile import context, telling
 from ownmem.profile.context import Context
 from ownmem.profile.gauge import Gauge, gauge_of
 from ownmem.profile.labels import Frame
@@ -26,11 +28,11 @@ from ownmem.store import packing
 from ownmem.store.base import Transaction
 from ownmem.store.packing import vectors_of
 
-_NEWEST: Final = f"""
+_WAITING: Final = """
 SELECT t.version_seq, length(v.content) FROM todo t
 CROSS JOIN versions v ON (v.owner_id = :owner AND v.seq = t.version_seq)
-WHERE t.owner_id = :owner AND t.task = 'read'
-ORDER BY v.at DESC, v.seq DESC LIMIT {limits.BACKLOG_TEXTS}"""
+WHERE t.owner_id = :owner AND t.task = 'read'"""
+_LIKELIEST_SHARE: Final = 0.75  # of a batch
 _READERS: Final = Carried[set[str]]()
 _IS_WAITING: Final = Derived[bool]()
 
@@ -49,8 +51,11 @@ def search(scope: Scope) -> Iterator[tuple[Transaction, Index, Gauge]]:
     if outdated:
         with pinned.write() as tx:
             _set_aside(tx, outdated)
-    if _read_batch(pinned):
-        worker.start(scope.owner.id, lambda: _read_batch(pinned))
+    with pinned.read() as tx:
+        waiting = todo.waiting(tx, "read")
+    first = iter(telling.likeliest(pinned, waiting) if len(waiting) > limits.BACKLOG_TEXTS else ())
+    if _read_batch(pinned, first):
+        worker.start(scope.owner.id, lambda: _read_batch(pinned, first))
     with scope.search() as (tx, index):
         yield tx, index, gauge
 
@@ -60,7 +65,7 @@ def read_all(scope: Scope) -> None:
     scope = scope.pinned()
     with scope.write() as tx:
         _set_aside(tx, list(filter(scope.parts.reader.supersedes, _readers_since(tx, 0))))
-    while _read_batch(scope):
+    while _read_batch(scope, iter(())):
         pass
 
 
@@ -95,12 +100,12 @@ def _set_aside(tx: Transaction, readers: list[str]) -> None:
         tx.note_removal()
 
 
-def _read_batch(scope: Scope) -> bool:
+def _read_batch(scope: Scope, first: Iterator[int]) -> bool:
     """Whether more is waiting."""
     embedder = scope.parts.embedder
     with scope.read() as tx:
         fingerprints.require(tx.account, embedder.fingerprint)
-        if not (seqs := list(_newest(tx))):
+        if not (seqs := _next(tx, first)):
             return False
         versions = _own(tx, seqs)
         stored = blocks.chunks_of(tx, [each.seq for each in versions])
@@ -142,12 +147,16 @@ def _read_batch(scope: Scope) -> bool:
         return todo.has_any(tx, "read")
 
 
-def _newest(tx: Transaction) -> Iterator[int]:
-    room = limits.BACKLOG_CHARS
-    for seq, size in tx.rows(_NEWEST):
+def _next(tx: Transaction, first: Iterator[int]) -> list[int]:
+    ahead = list(islice(first, int(_LIKELIEST_SHARE * limits.BACKLOG_TEXTS)))
+    sizes = tx.rows(f"{_WAITING} AND t.version_seq IN :seqs", seqs=ahead) if ahead else []
+    sizes += tx.rows(f"{_WAITING} ORDER BY v.at DESC, v.seq DESC LIMIT {limits.BACKLOG_TEXTS}")
+    room, seqs = limits.BACKLOG_CHARS, []
+    for seq, size in {row[0]: row[1] for row in sizes}.items():
         if room > 0:
-            yield seq
+            seqs.append(seq)
         room -= min(size, limits.READ_CHARS)
+    return seqs[: limits.BACKLOG_TEXTS]
 
 
 def _own(tx: Transaction, seqs: list[int]) -> list[Version]:

@@ -7,6 +7,7 @@ import numpy as np
 
 from ownmem.corpus import dismissals, reading
 from ownmem.index.chunks import ASSISTANT, NONE, USER, Carried, Index, Ints, Mask
+from ownmem.index.postings import USES_BITS
 from ownmem.language.words import terms
 from ownmem.profile import rows
 from ownmem.profile.gauge import Gauge
@@ -28,6 +29,9 @@ class _Findings:
     def __init__(self) -> None:
         self.terms: dict[int, frozenset[str]] = {}  # of statements, by position
         self.dismissed: dict[tuple[int, int, int, frozenset[int]], bool] = {}
+        # For what is to be forgotten: how many statements it was compared with, and its repeats
+        self.repeats: dict[int, tuple[int, list[int]]] = {}
+        self.turns: dict[int, int] = {}  # that requests point back to
 
 
 _FINDINGS: Final = Carried[_Findings]()
@@ -97,13 +101,27 @@ class Withheld:
         return self._found.dismissed[key]
 
     def _repeating(self, tx: Transaction, meant: int, gauge: Gauge) -> list[int]:
+        compared, found = self._found.repeats.get(meant, (0, []))
+        if compared < len(self._stored):
+            found = found + self._repeating_from(tx, meant, gauge, compared)
+            self._found.repeats[meant] = len(self._stored), found
+        return [n for n in found if n < len(self._stored)]  # another thread may have seen more
+
+    def _repeating_from(self, tx: Transaction, meant: int, gauge: Gauge, first: int) -> list[int]:
         stored = self._stored
         [named] = self._terms(tx, [meant])
         cosines = stored.directions.cosines(stored.directions.vectors(slice(meant, meant + 1)))
         is_blind = (stored.marks | stored.marks[meant]) & rows.FOREIGN != 0
         closeness = np.where(is_blind, _WORTH_READING, gauge.closeness(cosines[0]))
+        # Its version's postings tell how many of the terms a statement can have, unread.
+        holding = np.concatenate([[], *self._index.holding(tx, list(named))]).astype(np.int64)
+        versions = np.sort(self._index.version_seq[holding >> USES_BITS])
+        seqs = stored.version_seq
+        most = versions.searchsorted(seqs, "right") - versions.searchsorted(seqs)
+        bar = np.where(most > 0, _SAME_IF_A_TERM_IS_SHARED, _SAME_MATTER)
+        bar[most >= _MOST_TERMS * len(named)] = _WORTH_READING
         is_own = self._authors.take(stored.row) == self._authors[stored.row[meant]]
-        near = np.flatnonzero((closeness >= _WORTH_READING) & is_own).tolist()
+        near = (first + np.flatnonzero(((closeness >= bar) & is_own)[first:])).tolist()
         return [
             n
             for n, said in zip(near, self._terms(tx, near), strict=True)
@@ -116,10 +134,11 @@ class Withheld:
         if any(self._terms(tx, [request])):
             return [request]
         index, row = self._index, self._stored.row[request]
-        is_own = (index.session == index.session[row]) & (index.voice == USER)
-        is_own &= self._authors == self._authors[row]
-        turn = index.item_seq[is_own & (index.item_seq < index.item_seq[row])].max(initial=NONE)
-        self._turns.add(int(turn))
+        if (turn := self._found.turns.get(request)) is None:
+            is_own = (index.session == index.session[row]) & (index.voice == USER)
+            is_own &= (self._authors == self._authors[row]) & (index.item_seq < index.item_seq[row])
+            turn = self._found.turns[request] = int(index.item_seq[is_own].max(initial=NONE))
+        self._turns.add(turn)
         return list(np.flatnonzero(index.item_seq.take(self._stored.row) == turn).tolist())
 
     def _terms(self, tx: Transaction, positions: list[int]) -> list[frozenset[str]]:
