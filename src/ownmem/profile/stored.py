@@ -15,11 +15,10 @@ from ownmem.store.base import Transaction
 _NEW: Final = f"""
 SELECT s.seq, s.version_seq, {rows.COLUMNS} FROM statements s
 WHERE s.owner_id = :owner AND s.seq > :after ORDER BY s.seq"""
-_NEW_LINKS: Final = """
-SELECT earlier_seq, later_seq, strength FROM successions
-WHERE owner_id = :owner AND later_seq > :after
-UNION ALL SELECT earlier_seq, later_seq, strength FROM successions
-WHERE owner_id = :owner AND earlier_seq > :after AND later_seq <= :after"""
+_LINKS: Final = "SELECT earlier_seq, later_seq, strength FROM successions WHERE owner_id = :owner"
+_NEW_LINKS: Final = f"""
+{_LINKS} AND later_seq > :after
+UNION ALL {_LINKS} AND earlier_seq > :after AND later_seq <= :after"""
 _ROW: Final = 10
 _STORED: Final = Carried["Stored"]()
 
@@ -65,15 +64,17 @@ class Stored:
     def plus(self, tx: Transaction, index: Index, after: int) -> "Stored":
         if not (new := tx.rows(_NEW, after=after)):
             return self
-        added = np.array([(*row[:-1], 0) for row in new], np.int64)
+        *columns, embeddings = zip(*new, strict=True)
+        added = np.array([*columns, columns[0]], np.int64).T
         first = index.version_seq.searchsorted(added[:, 1])
         added[:, _ROW] = first
         for n in np.flatnonzero(added[:, 2] >= index.stop[first]):
             last = index.version_seq.searchsorted(added[n, 1], "right")
             added[n, _ROW] += index.start[first[n] + 1 : last].searchsorted(added[n, 2], "right")
         numbers = np.asfortranarray(np.concatenate([self.numbers, added]))
-        steps = np.frombuffer(b"".join(row[-1] for row in new), np.int8).reshape(len(new), -1)
-        found = np.array(tx.rows(_NEW_LINKS, after=after), np.int64).reshape(-1, 3)
+        steps = np.frombuffer(b"".join(embeddings), np.int8).reshape(len(new), -1)
+        linked = tx.rows(_NEW_LINKS, after=after) if after else tx.rows(_LINKS)
+        found = np.array(linked, np.int64).reshape(-1, 3)
         found[:, :2] = numbers[:, 0].searchsorted(found[:, :2])
         links = np.concatenate([self.links, found])
         links = np.asfortranarray(links[links[:, 0].argsort(kind="stable")])

@@ -56,6 +56,7 @@ class Withheld:
         is_asked = (stored.voice == Voice.FORGET) & (index.voice.take(stored.row) == USER)
         requests = np.flatnonzero(is_asked & index.live(0).take(stored.row)).tolist()
         self._turns = set(items[requests].tolist())  # that stay out whole
+        self._terms(tx, requests)  # in one query
         meant = [n for request in requests for n in self._meant_by(tx, request)]
         self._named = list(zip(authors[stored.row[meant]], self._terms(tx, meant), strict=True))
         for n in meant:
@@ -113,21 +114,23 @@ class Withheld:
         cosines = stored.directions.cosines(stored.directions.vectors(slice(meant, meant + 1)))
         is_blind = (stored.marks | stored.marks[meant]) & rows.FOREIGN != 0
         closeness = np.where(is_blind, _WORTH_READING, gauge.closeness(cosines[0]))
-        # Its version's postings tell how many of the terms a statement can have, unread.
-        holding = np.concatenate([[], *self._index.holding(tx, list(named))]).astype(np.int64)
-        versions = np.sort(self._index.version_seq[holding >> USES_BITS])
-        seqs = stored.version_seq
-        most = versions.searchsorted(seqs, "right") - versions.searchsorted(seqs)
+        near = first + np.flatnonzero(closeness[first:] >= _WORTH_READING)
+        near = near[self._authors[stored.row[near]] == self._authors[stored.row[meant]]]
+        most = self._most_held(tx, stored.version_seq[near], named)
         bar = np.where(most > 0, _SAME_IF_A_TERM_IS_SHARED, _SAME_MATTER)
-        bar[most >= _MOST_TERMS * len(named)] = _WORTH_READING
-        is_own = self._authors.take(stored.row) == self._authors[stored.row[meant]]
-        near = (first + np.flatnonzero(((closeness >= bar) & is_own)[first:])).tolist()
+        unread = near[(closeness[near] >= bar) | (most >= _MOST_TERMS * len(named))].tolist()
         return [
             n
-            for n, said in zip(near, self._terms(tx, near), strict=True)
+            for n, said in zip(unread, self._terms(tx, unread), strict=True)
             if repeats(said, named)
             or closeness[n] >= (_SAME_IF_A_TERM_IS_SHARED if said & named else _SAME_MATTER)
         ]
+
+    def _most_held(self, tx: Transaction, version_seqs: Ints, named: Set[str]) -> Ints:
+        """How many of the terms each version can hold, as its postings tell without its text."""
+        postings = np.concatenate([version_seqs[:0], *self._index.holding(tx, list(named))])
+        holders = np.sort(self._index.version_seq[postings >> USES_BITS])
+        return holders.searchsorted(version_seqs, "right") - holders.searchsorted(version_seqs)
 
     def _meant_by(self, tx: Transaction, request: int) -> list[int]:
         """A request with no words of substance, such as "forget that", means the last turn."""
