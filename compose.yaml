@@ -40,7 +40,7 @@ services:
     depends_on:
       postgres: { condition: service_healthy }
   postgres:
-    image: pgvector/pgvector:pg18
+    image: pgvector/pgvector:pg18 # pgvector only upgrades a database of an earlier release
     restart: unless-stopped
     environment:
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}

@@ -43,7 +43,7 @@ ARCHIVE_RATIO: Final = 100  # of unpacked to packed size past SPOOL_BYTES, where
 ARCHIVE_FILE_BYTES: Final = 32 * _MB  # a larger file, put among the notes by hand, stops an export
 # A larger archive, and any that passes through the daemon, waits in a nameless temporary file.
 SPOOL_BYTES: Final = 64 * _MB  # held in memory
-DIMENSIONS: Final = 16_000  # of a vector, which is pgvector's limit
+DIMENSIONS: Final = 16_000  # of a vector in an archive
 
 # Resources of one engine, however many people it serves
 IDLE_DATABASES: Final = 32  # three file descriptors each; the least recently used is closed
@@ -51,7 +51,7 @@ CACHE_IDLE_SECONDS: Final = 900  # the longest that an unused index or database 
 CACHED_OWNERS: Final = 1_000  # the least recently served is dropped
 CACHE_BYTES: Final = 256 * _MB  # the same
 VISITED_OWNERS: Final = 50_000  # known to have had their notes read; others' are checked again
-OWNER_VECTOR_BYTES: Final = 192 * _MB  # past this, each recall reads a person's from the store
+OWNER_VECTOR_BYTES: Final = 192 * _MB  # with keywords; more are read for each recall
 SENTENCE_VECTOR_BYTES: Final = 48 * _MB  # past this, a later sentence ranks by its whole turn
 BACKLOG_TEXTS: Final = 48  # unread ones that a call reads itself; a thread reads the rest
 BACKLOG_CHARS: Final = 12_000  # the same
