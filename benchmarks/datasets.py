@@ -50,12 +50,6 @@ def language(engine, each):
     return person(engine, f"languages/{each['language']}", turns), questions
 
 
-def people(engine, folder, name):
-    if name == "languages":
-        return [language(engine, each) for each in read(folder, name)]
-    return list(chats(engine, folder, name))
-
-
 def turn_id(metadata):
     return json.loads(metadata)["turn"]
 

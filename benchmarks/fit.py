@@ -1,22 +1,30 @@
-"""Fit the ranking weights on all the evaluation sets, and print them for recall/weights.py.
+"""Fit the ranking weights on the evaluation sets, cross-validate, and print them for weights.py.
 
-python benchmarks/fit.py path/to/data [--store FOLDER]
+python benchmarks/fit.py path/to/data [--store FOLDER] [--ablate]
 
-To cross-validate, it fits each half of the people from equal weights, and scores the other half.
+Each fifth of the people is scored, through `recall`, with weights that were fitted on the others.
+--ablate does so again without each signal. A signal earns its place if the mean of the sets then
+falls by 0.003 (by 0.006 if it makes a pass of its own over vectors or postings), and falls in nine
+of ten draws of the people.
 """
 
 import argparse
 import tempfile
 from dataclasses import astuple, fields
+from functools import partial
 from pathlib import Path
+from typing import NamedTuple
+from unittest.mock import patch
 
 import datasets
 import numpy as np
+from intervals import drawn_again, with_interval
 
 import ownmem
 from ownmem.corpus.filters import Filters
 from ownmem.handle import scope_of
 from ownmem.profile import backlog
+from ownmem.recall import search
 from ownmem.recall.candidates import allowed_rows, candidates
 from ownmem.recall.query import Query
 from ownmem.recall.signals import signals
@@ -25,95 +33,101 @@ from ownmem.recall.weights import WEIGHTS, Weights
 NAMES = [field.name for field in fields(Weights)]
 ALONE = [Weights(*row) for row in np.eye(len(NAMES)).tolist()]
 NONE = Weights(*[0.0] * len(NAMES))
-# For each set: how many hits count, and how much the set does.
-SETS = {"conversations": (10, 3), "assistant-chats": (10, 1.5), "preferences": (10, 0.5)}
-SETS |= {"languages": (1, 1.5)}
-KEPT = 150  # of a question's chunks, the best by today's weights
-SOFTNESS = 0.15
-STAY = 0.004  # the pull of today's weights, which the test suite's small stores also shaped
+SETS = ("assistant-chats", "preferences", "conversations")
+FOLDS = 5
+RIVALS = 100  # of the chunks that are no evidence, the best by today's weights
+RIDGE = 0.001
+SHARE_OF_LANGUAGES = 0.25  # it has one person and no conversation, and is only fitted to
 
 
-def features(memory, questions):
-    """For each question: its chunks' value under each weight, their turns, and the evidence."""
+class Case(NamedTuple):
+    """A turn that should be found."""
+
+    fold: int
+    worth: float
+    hits: int  # among how many
+    leads: np.ndarray  # what each rival has over it, under each weight
+
+
+def cases_of(memory, questions, fold, worth, hits):
     scope = scope_of(memory)
     queries = [Query.embedded(scope, each["question"]) for each in questions]
     with backlog.search(scope) as (tx, index, gauge):
         turn_of = dict(tx.rows("SELECT seq, metadata FROM versions WHERE owner_id = :owner"))
         turns = np.array([datasets.turn_id(turn_of[seq]) for seq in index.version_seq.tolist()])
         allowed = allowed_rows(tx, index, Filters.checked(), scope.now())
-        among = [candidates(tx, index, gauge, query, allowed) for query in queries]
-        pairs = list(zip(queries, among, strict=True))
-        scores = [[sum(signals(index, *p, w).values()) for p in pairs] for w in (NONE, *ALONE)]
-    for question, values in zip(questions, np.array(scores).transpose(1, 2, 0), strict=True):
-        values[:, 1:] -= values[:, :1]
-        is_evidence = np.isin(turns, question["evidence"])
-        best = np.argsort(-values @ [1, *astuple(WEIGHTS)])[:KEPT]
-        found = np.unique(turns[best], return_inverse=True)[1]
-        yield values[best], found, is_evidence[best] / len(set(question["evidence"]))
+        for question, query in zip(questions, queries, strict=True):
+            among = candidates(tx, index, gauge, query, allowed)
+            base, *alone = (sum(signals(index, query, among, w).values()) for w in (NONE, *ALONE))
+            values, evidence = (np.array(alone) - base).T, set(question["evidence"])
+            ranked = np.argsort(-values @ astuple(WEIGHTS))
+            rivals = values[ranked[~np.isin(turns[ranked], list(evidence))][:RIVALS]]
+            for turn in evidence.intersection(turns.tolist()):
+                best = ranked[turns[ranked] == turn][0]
+                yield Case(fold, worth / len(evidence), hits, rivals - values[best])
 
 
-def measure(cases, weights, hits, softness):
-    """The share of evidence among the first hits, with the cut-off blurred so that it is smooth."""
-    values, turns, shares = cases
-    scores = values @ np.array([1, *weights], np.float32)
-    best, worth = np.full(scores.shape, -99, np.float32), np.zeros(scores.shape)
-    places = (np.arange(len(scores))[:, None], turns)
-    np.maximum.at(best, places, scores)
-    worth[places] = shares
-    ranked = -np.sort(-best, axis=1)
-    bar = (ranked[:, hits - 1 : hits] + ranked[:, hits : hits + 1]) / 2
-    unit = softness * ranked[:, :30].std(axis=1, keepdims=True).clip(0.1, 3).mean() + 1e-6
-    return float((worth * (1 + np.tanh((best - bar) / unit)) / 2).sum(axis=1).mean())
+def fit(cases, without=None):
+    """Newton's method on a convex loss: log(1 + a soft count of the rivals ahead, over `hits`)."""
+    _, worth, hits, leads = map(np.array, zip(*cases, strict=True))
+    worth, is_used = worth / worth.sum(), np.array(NAMES) != without
+    weights = 0.3 * is_used
+    for _ in range(12):
+        shares = np.exp(leads @ weights)
+        shares /= (hits + shares.sum(axis=1))[:, None]
+        pulls = np.einsum("cr,crw->cw", shares, leads)
+        scaled = (leads * np.sqrt(shares * worth[:, None])[..., None]).reshape(-1, len(NAMES))
+        slope = worth @ pulls + RIDGE * weights
+        curve = scaled.T @ scaled - (pulls.T * worth) @ pulls + RIDGE * np.eye(len(NAMES))
+        free = is_used & ((weights > 0) | (slope < 0))
+        step = np.linalg.solve(curve[np.ix_(free, free)], slope[free])
+        weights[free] = (weights[free] - step / max(1, *abs(step))).clip(0)
+    return Weights(*(weights * WEIGHTS.meaning / weights[0]).round(2).tolist())
 
 
-def fit(sets, start, stay, rounds=1):
-    def gain(weights):
-        total = sum(SETS[k][1] * measure(v, weights, SETS[k][0], SOFTNESS) for k, v in sets.items())
-        return total - stay * np.abs(weights - start).sum()
+def cross_validated(people, cases, without=None):
+    """For each set, a row for each person: the evidence found, and their number of questions."""
+    fitted = [fit([c for c in cases if c.fold != fold], without) for fold in range(FOLDS)]
 
-    weights, best = start, gain(start)
-    for step in np.repeat((0.4, 0.2, 0.2, 0.1, 0.1, 0.05), rounds):
-        for change in np.concatenate([np.eye(len(start)), -np.eye(len(start))]):
-            tried = (weights + change * step * np.maximum(weights, 0.3)).clip(0).round(2)
-            if (reached := gain(tried)) > best:
-                weights, best = tried, reached
-    return weights
+    def found(n, memory, questions):
+        with patch.object(search, "signals", partial(signals, weights=fitted[n % FOLDS])):
+            shares = [datasets.share_found(q, memory.recall(q["question"])) for q in questions]
+        return sum(shares), len(shares)
+
+    return {k: np.array([found(n, *each) for n, each in enumerate(v)]) for k, v in people.items()}
 
 
-def report(title, sets, weights):
-    print(title, *(f"{k} {measure(v, weights, SETS[k][0], 0):.3f}" for k, v in sets.items()))
-
-
-def cross_validate(halves):
-    totals = dict.fromkeys(SETS, np.zeros(2))
-    for learned, scored in (halves, halves[::-1]):
-        weights = fit(learned, np.full(len(NAMES), 0.5), STAY, rounds=3)
-        for name, cases in scored.items():
-            share = measure(cases, weights, SETS[name][0], 0)
-            totals[name] = totals[name] + len(cases[0]) * np.array([share, 1])
-    del totals["languages"]  # both halves hold the same person
-    print("cross-validated:", *(f"{k} {found / n:.3f}" for k, (found, n) in totals.items()))
+def report_loss(name, whole, rest):
+    lost = [whole[each] - rest[each] * (1, 0) for each in SETS]
+    losses = [np.divide(*each.sum(axis=0)) for each in lost]
+    falls = np.mean(sum(map(drawn_again, lost)) > 0)
+    by_set = ", ".join(f"{loss:.3f}" for loss in losses)
+    print(f"without {name}: loses {np.mean(losses):.3f} ({by_set}), in {falls:.0%} of draws")
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("--store", help="kept between runs; by default a temporary folder")
+    parser.add_argument("--ablate", action="store_true", help="say what each signal earns")
     options = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder, ownmem.open(options.store or folder) as engine:
-        people = {name: datasets.people(engine, options.data, name) for name in SETS}
-        people["languages"] = people["languages"][:1] * 2  # English, which the default model reads
-        cases = {k: [list(features(*each)) for each in v] for k, v in people.items()}
+        people = {name: list(datasets.chats(engine, options.data, name)) for name in SETS}
+        cases = []
+        for everyone in people.values():
+            # A set counts by the root of its size: a small one is noisy, a large one is one kind.
+            worth = sum(len(questions) for _, questions in everyone) ** -0.5
+            for n, each in enumerate(everyone):
+                cases += cases_of(*each, n % FOLDS, worth, hits=10)
+        memory, asked = datasets.language(engine, datasets.read(options.data, "languages")[0])
+        cases += cases_of(memory, asked, -1, SHARE_OF_LANGUAGES * len(asked) ** -0.5, hits=1)
 
-    def part(which):
-        chosen = {k: [case for person in v[which] for case in person] for k, v in cases.items()}
-        return {k: [np.array(c) for c in zip(*v, strict=True)] for k, v in chosen.items()}
-
-    everyone, even, odd = part(slice(None)), part(slice(0, None, 2)), part(slice(1, None, 2))
-    report("today:", everyone, astuple(WEIGHTS))
-    cross_validate([even, odd])
-    report("fitted:", everyone, weights := fit(everyone, np.array(astuple(WEIGHTS)), STAY))
-    print(Weights(*weights.tolist()))
+        print(fit(cases))
+        whole = cross_validated(people, cases)
+        for name, counts in whole.items():
+            print(f"{name}, cross-validated: {with_interval(counts, 3)}")
+        for name in NAMES[1:] * options.ablate:
+            report_loss(name, whole, cross_validated(people, cases, name))
 
 
 if __name__ == "__main__":

@@ -6,11 +6,13 @@ python benchmarks/knowing.py path/to/data [--only SET ...] [--store FOLDER_OR_UR
 import argparse
 import re
 import tempfile
+from collections import defaultdict
 from functools import partial
 from pathlib import Path
 from statistics import mean
 
 import datasets
+from intervals import with_interval
 
 import ownmem
 
@@ -18,10 +20,10 @@ KEY_WORDS = 0.8
 
 
 def recall_at_10(engine, folder, name, _note):
+    """Each set gives, for each figure, a list of results for each person."""
     shares = [
-        datasets.share_found(question, memory.recall(question["question"]))
+        [datasets.share_found(each, memory.recall(each["question"])) for each in questions]
         for memory, questions in datasets.chats(engine, folder, name)
-        for question in questions
     ]
     return {"recall@10": shares}
 
@@ -29,23 +31,24 @@ def recall_at_10(engine, folder, name, _note):
 def preferences(engine, folder, name, note):
     found = []
     for memory, questions in datasets.chats(engine, folder, name):
+        found.append(held := [])
         for question in questions:
             brief = memory.brief(question["question"], max_tokens=500, profile=True).lower()
             lines = [
                 line for line in brief.splitlines() if not re.match(r"\S+ \S+ assistant", line)
             ]
             shares = [mean(word in line for word in question["key"]) for line in lines]
-            found.append(max(shares, default=0) >= KEY_WORDS)
-            note(not found[-1], "missing", question["key"], question["question"])
+            held.append(max(shares, default=0) >= KEY_WORDS)
+            note(not held[-1], "missing", question["key"], question["question"])
     return {"in the brief": found} | recall_at_10(engine, folder, name, note)
 
 
 def histories(engine, folder, name, note, language="en"):
-    found = {"needed": [], "misleading": [], "facts": [], "not_facts": []}
+    people = defaultdict(list)
     for each in datasets.read(datasets.OWN if name == "own-histories" else folder, "histories"):
         if each["language"] != language:
             continue
-        memory = datasets.history(engine, folder, each)
+        memory, found = datasets.history(engine, folder, each), defaultdict(list)
         for probe in each["probes"]:
             brief = memory.brief(probe["query"], max_tokens=400, profile=True)
             missing = [text for text in probe["must"] if text not in brief]
@@ -59,15 +62,17 @@ def histories(engine, folder, name, note, language="en"):
             for text in each[label]:
                 found[label].append(text in profile)
                 note((text in profile) != (label == "facts"), each["name"], label, text)
-    return found
+        for figure, results in found.items():
+            people[figure].append(results)
+    return people
 
 
 def languages(engine, folder, name, _note):
     found = {}
     for each in datasets.read(folder, name):
         memory, questions = datasets.language(engine, each)
-        found[each["language"]] = [
-            datasets.share_found(one, memory.recall(one["question"], limit=1)) for one in questions
+        found[each["language"]] = [  # there is one person, so the questions are drawn again
+            [datasets.share_found(q, memory.recall(q["question"], limit=1))] for q in questions
         ]
     return found
 
@@ -89,10 +94,9 @@ def report(engine, folder, names, is_verbose):
             print("   ", *about)
 
     for name in names:
-        found = SETS[name](engine, folder, name, note)
-        print(
-            f"{name}:", ", ".join(f"{k} {mean(v):.3f} of {len(v)}" for k, v in found.items() if v)
-        )
+        for figure, people in SETS[name](engine, folder, name, note).items():
+            counts = [(sum(results), len(results)) for results in people]
+            print(f"{name}, {figure}: {with_interval(counts, 3)}")
 
 
 def main():

@@ -11,10 +11,9 @@ from collections import defaultdict
 from datetime import datetime
 from pathlib import Path
 
-import numpy as np
-
 import ownmem
 from benchmarks import datasets
+from benchmarks.intervals import with_interval
 from training.data import part_of
 
 PROMPTS = 60  # mixed into each person's turns
@@ -92,15 +91,6 @@ def real_chats(engine, folder, parts, note):
 
 def _flat(texts):
     return " ".join(" ".join(texts).split())
-
-
-def with_interval(counts):
-    """The ratio of the sums, and the middle 95% of it when the chats or people are drawn again."""
-    counts = np.array(counts, float)
-    drawn = counts[np.random.default_rng(0).integers(len(counts), size=(2000, len(counts)))].sum(1)
-    low, high = np.percentile(drawn[:, 0] / drawn[:, 1].clip(1), (2.5, 97.5))
-    some, every = counts.sum(axis=0)
-    return f"{some / max(every, 1):.2f} ({low:.2f} to {high:.2f}) of {every:.0f}"
 
 
 SETS = {"wild-chats": wild_chats, "real-chats": real_chats}

@@ -33,7 +33,6 @@ _MOST_BEARING: Final = 5
 _NEAR: Final = 3.0
 _VERY_NEAR: Final = 4.0
 _MOST_WORDS: Final = 0.5  # of the prompt's keyword weight
-_REPLY_SHARE: Final = 0.6
 _NEW_TERMS: Final = 2  # a hit with fewer only repeats the prompt
 
 _OF_WORK: Final = "It is about how the person works."
@@ -109,14 +108,13 @@ class _Judge:
         vectors = self._statements.index.vectors(tx, np.array([each.row for each in found]))
         verdicts = zip(found, self._samples.are_of_code(vectors), strict=True)
         matching = [each for each, is_of_code in verdicts if self._is_useful(each, is_of_code)]
-        # An answer to a matching question may share nothing with the prompt.
         asked_in = {each.hit.session_id for each in matching if each.hit.role}
         replies = [
             each
             for each in found
             if each.hit.session_id in asked_in
             and voices[each.row] == ASSISTANT
-            and each.hit.explain["reply"] >= _REPLY_SHARE
+            and each.answers_a_match
         ]
         return [*matching, *replies]
 

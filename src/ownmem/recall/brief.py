@@ -29,7 +29,6 @@ _HITS_BESIDE_PROFILE: Final = 10
 _CLOSENESS: Final = 1.9  # as `Gauge.closeness` counts
 _COVERAGE: Final = 0.3
 _COVERAGE_OF_GRAMS: Final = 0.17  # which also count small words, and the joints between words
-_REPLY_SHARE: Final = 0.6  # an answer to a matching question may share nothing with the query
 _SHARE_OF_BEST: Final = 0.4
 _STRONG: Final = 5.0
 _MOST_WORDS: Final = 0.5
@@ -165,7 +164,7 @@ def _relevant(found: list[Found], query: Query, among: Candidates) -> list[Found
         each.row: each.hit.conflict_ids
         for each in found
         if each.hit.score >= min(best, _SHARE_OF_BEST * best)
-        and (each.row in matching or (each.hit.role and each.hit.explain["reply"] >= _REPLY_SHARE))
+        and (each.row in matching or each.answers_a_match)
         and "rewording" not in each.hit.explain
     }
     # One side of a dispute would mislead, and the newer side often matches the query less well.

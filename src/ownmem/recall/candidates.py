@@ -13,7 +13,7 @@ from ownmem.profile.statements import Statements, statements_of
 from ownmem.profile.succession import Succession, succession_of
 from ownmem.recall import entities, keywords
 from ownmem.recall.keywords import Keywords
-from ownmem.recall.periods import Period, named_period
+from ownmem.recall.periods import named_period
 from ownmem.recall.query import Query
 from ownmem.records import ALL_KINDS
 from ownmem.store.base import NO_CUTOFF, Transaction, Vectors
@@ -37,7 +37,7 @@ class Candidates:
     cosines: Vectors
     keywords: Keywords
     entities: Vectors | None
-    period: Period | None
+    period: Mask | None  # the rows from the days that the query names
     gauge: Gauge
     said: Said
     sentences: Vectors  # the cosine of each of the index's sentences

@@ -22,6 +22,7 @@ from ownmem.recall.annotations import annotate
 from ownmem.recall.candidates import Candidates
 from ownmem.recall.excerpts import Excerpt, excerpt
 from ownmem.recall.query import Query
+from ownmem.recall.weights import WEIGHTS
 from ownmem.records import Hit
 from ownmem.store.base import Transaction, Vectors
 from ownmem.values.times import from_optional_micros
@@ -35,6 +36,7 @@ _ALIKE: Final = 6.0
 _OTHER: Final = 1.0  # to the query, of a hit that is worth a place among the few
 _WEAK_CLOSENESS: Final = 2.0
 _WEAK_COVERAGE: Final = 0.3
+_CLEAR_REPLY: Final = 0.87 * WEIGHTS.reply  # the best match by keywords alone has 1
 _GISTS: Final = Derived[dict[int, Gist]]()
 
 
@@ -46,6 +48,11 @@ class Found(NamedTuple):
     coverage: float  # the share of the query's keyword weight that it holds
     row: int  # of its best chunk, in the index
     excerpt: Excerpt
+
+    @property
+    def answers_a_match(self) -> bool:
+        """Such a turn may share nothing with the query."""
+        return bool(self.hit.role) and self.hit.explain["reply"] >= _CLEAR_REPLY
 
 
 @dataclass(slots=True)

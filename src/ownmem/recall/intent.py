@@ -25,7 +25,6 @@ _ASKS_ASSISTANT: Final = re.compile(
     rf"|(?:was|were|remind me of|repeat) your (?:\w+ )?{_REPLY}"
     rf"|your (?:earlier|previous|last|first|original) \w+|assistant's (?:\w+ )?{_REPLY})\b"
 )
-_ASKS_WHEN: Final = re.compile(r"\b(when|how long|(what|which) (year|month|week|day|date|time))\b")
 _ASKS_NEWEST: Final = re.compile(r"\b(recent(ly)?|lately|latest|newest|last (thing|time)|last\W*$)")
 _ASKS_PERSON: Final = re.compile(
     r"\b((about|on|of|know|describe|summari[sz]e) (me|myself|them|him|her|th(e|is) (user|person))"
@@ -50,7 +49,6 @@ _DATE_PART: Final = re.compile(r"[\d-]+(st|nd|rd|th)?")
 
 class Intent(NamedTuple):
     assistant: bool  # what the assistant said
-    when: bool
     newest: bool
     person: bool  # what is known of the person
     looks_back: bool
@@ -61,7 +59,6 @@ def intent(folded: str, query_terms: list[str]) -> Intent:
     has_topic = not all(term in _NO_TOPIC or _DATE_PART.fullmatch(term) for term in query_terms)
     return Intent(
         assistant=bool(_ASKS_ASSISTANT.search(folded)),
-        when=bool(_ASKS_WHEN.search(folded)),
         newest=bool(_ASKS_NEWEST.search(folded)),
         person=not has_topic and bool(_ASKS_PERSON.search(folded)),
         looks_back=bool(_LOOKS_BACK.search(folded)),

@@ -18,7 +18,6 @@ from ownmem.recall.hits import Found
 from ownmem.recall.lines import LATER, Fact, Line, Lines
 from ownmem.recall.query import Query
 from ownmem.recall.threads import threads_of
-from ownmem.recall.weights import WEIGHTS
 from ownmem.records.briefs import Brief
 from ownmem.store.base import Transaction
 
@@ -265,8 +264,7 @@ class Layout:
         return any(verdicts)
 
     def _is_withheld(self, found: Found) -> bool:
-        threads = threads_of(self._index, WEIGHTS)
-        asked_in = int(threads.answered[threads.answers == found.row].max(initial=0))
+        asked_in = int(threads_of(self._index).asked_in[found.row])
         span = range(found.excerpt.start, found.excerpt.stop)
         withheld = self._statements.withheld
         return withheld.covers(self._tx, found.row, span, found.hit.content, asked_in)

@@ -1,7 +1,7 @@
 """Which chunks fall in the days that a query names, each by its own clock."""
 
 from datetime import UTC, date, datetime, time, timedelta, timezone, tzinfo
-from typing import Final, NamedTuple
+from typing import Final
 
 import numpy as np
 
@@ -18,32 +18,26 @@ _SECOND: Final = 1_000_000
 _OFFSET: Final = Derived[tzinfo]()
 
 
-class Period(NamedTuple):
-    within: Mask
-    after: Mask  # the week after, when it is retold
-    is_relative: bool
-
-
-def named_period(tx: Transaction, index: Index, query: Query) -> Period | None:
+def named_period(tx: Transaction, index: Index, query: Query) -> Mask | None:
     if not periods.may_name_days(query.folded):
         return None
     own_zone, offsets = settings.zone(tx.account), index.offset
     zone = own_zone or _latest_offset(index)
     today = from_micros(query.now).astimezone(zone).date()
-    relative = periods.relative(query.folded, today)
-    if not (named := {*relative, *periods.absolute(query.folded, today)}):
+    if not (
+        named := {*periods.relative(query.folded, today), *periods.absolute(query.folded, today)}
+    ):
         return None
     # A time that came with no offset is the person's, if they have a zone or it was only stamped.
     is_zoned = (offsets == 0) & ((index.at == index.recorded_at) | (own_zone is not None))
     at = index.at + offsets * _SECOND
     first, last = at.min() - DAY, at.max() + DAY
-    within, after = np.zeros((2, len(index)), np.bool_)
+    within = np.zeros(len(index), np.bool_)
     for days in named:
-        if _midnight(days[0], UTC) <= last and first < _midnight(days[1], UTC) + 7 * DAY:
+        if _midnight(days[0], UTC) <= last and first < _midnight(days[1], UTC):
             start, stop = (np.where(is_zoned, _midnight(d, zone), _midnight(d, UTC)) for d in days)
             within |= (at >= start) & (at < stop)
-            after |= (at >= stop) & (at < stop + 7 * DAY)
-    return Period(within, after & ~within, bool(relative))
+    return within
 
 
 def _midnight(day: date, zone: tzinfo) -> int:

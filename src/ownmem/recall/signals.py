@@ -5,9 +5,9 @@ from typing import Final
 
 import numpy as np
 
-from ownmem.index.chunks import ASSISTANT, Index, Mask
+from ownmem.index.chunks import ASSISTANT, NONE, Index, Mask
 from ownmem.profile.subjects import SUBJECTS
-from ownmem.recall.candidates import Candidates, Said
+from ownmem.recall.candidates import Candidates
 from ownmem.recall.keywords import Keywords
 from ownmem.recall.query import Query
 from ownmem.recall.threads import Threads, threads_of
@@ -38,48 +38,36 @@ def signals(
     index: Index, query: Query, among: Candidates, weights: Weights = WEIGHTS
 ) -> dict[str, Vectors]:
     cosines, keywords, allowed = among.cosines, among.keywords, among.allowed
-    threads = threads_of(index, weights)
+    threads = threads_of(index)
     average, spread = _spread(cosines, allowed)
     scale = 1 / max(float(keywords.scores.max()), _FULL_COVERAGE * keywords.weight, 1e-9)
     own_keywords = keywords.scores * scale
     above = np.maximum(cosines - average, 0) * (query.trust * _MEANING_IN_MATCH / spread)
     match = (own_keywords + above) * allowed
-    conversation = _best_in_conversation(threads, match)
     found = {
         "meaning": cosines * (query.trust * weights.meaning / spread),
         "keywords": weights.keywords * own_keywords,
         "nearby": weights.nearby * scale * _nearby_keywords(threads, keywords),
-        "reply": threads.previous_share * match.take(threads.previous),
-        "conversation": weights.conversation * conversation,
-        "substance": threads.substance,
+        "reply": weights.reply * match.take(threads.previous) * threads.is_reply,
+        "substance": weights.substance * threads.substance,
     }
     if (others := _other_speakers(index, threads, query)) is not None:
-        found["speaker"] = np.float32(-weights.other_speaker) * others
+        found["speaker"] = np.float32(-weights.speaker) * others
     elif (is_assistant := index.voice == ASSISTANT).any():
-        found["voice"] = np.float32(-weights.other_voice) * (is_assistant ^ query.intent.assistant)
-    if len(threads.answers):
-        # An answer spells out what a terse question was about.
-        found["answer"] = np.zeros(len(index), np.float32)
-        np.maximum.at(found["answer"], threads.answered, weights.answer * match[threads.answers])
+        found["voice"] = np.float32(-weights.voice) * (is_assistant ^ query.intent.assistant)
     if len(index.sentences):
         found["sentence"] = (weights.sentence / spread) * among.gain
-        found["statement"] = np.zeros(len(index), np.float32)
-        rows = among.said.statements.stored.row
-        np.maximum.at(found["statement"], rows, _bearing(query, among.said, weights))
+    if len(index.sentences) and not query.intent.assistant:
+        found["statement"] = _bearing(index, query, among, weights)
     if query.intent.person:
         found["document"] = -_DECISIVE * (index.kind == ALL_KINDS.index(CONTEXT))
-    if period := among.period:
-        if query.intent.has_topic:
-            # In proportion to the match, so that a date alone does not bury what is relevant.
-            # The cosine counts too: among memories that all match, some are below the average.
-            dated = weights.date * period.within + weights.week_after_date * period.after
-            found["date"] = (dated * np.maximum(conversation, cosines).clip(max=1)).astype("f4")
-        else:
-            found["date"] = _DECISIVE * period.within
+    if among.period is not None:
+        # In proportion to the match, so that a date alone does not bury what is relevant.
+        # The cosine counts too: among memories that all match, some are below the average.
+        by_match = weights.date * np.maximum(match, cosines).clip(max=1)
+        found["date"] = among.period * (by_match if query.intent.has_topic else _DECISIVE)
     elif query.intent.newest:
         found["date"] = _newness(index, query, allowed)
-    if query.intent.when:
-        found["when"] = np.float32(-weights.when) * (threads.is_turn & ~threads.tells_time)
     if among.entities is not None:
         found["entity"] = among.entities
     return found
@@ -94,16 +82,21 @@ def _spread(cosines: Vectors, allowed: Mask) -> tuple[float, float]:
     return average, min(math.sqrt(squares / (len(among) + _PRIOR_CHUNKS)), _WIDEST_SPREAD)
 
 
-def _bearing(query: Query, said: Said, weights: Weights) -> Vectors:
-    """What each statement gains by being on the query's subject."""
+def _bearing(index: Index, query: Query, among: Candidates, weights: Weights) -> Vectors:
+    """What each row gains by its best statement: the nearer and the likelier to last, the more."""
+    statements, found = among.said.statements, np.zeros(len(index), np.float32)
     if query.intent.person:
-        return np.sqrt(said.statements.weights(query.now)) * np.float32(2 * _DECISIVE)
-    subject = said.statements.stored.subject
-    subjects = said.subjects.take(subject)
-    slope = (weights.lasting + weights.standing * _IS_STANDING).take(subject)
-    near = slope * said.closeness.clip(0, _CLOSE) + weights.subject * np.sqrt(subjects)
-    gains: Vectors = said.statements.lasting * near
-    return gains
+        gains = np.sqrt(statements.weights(query.now)) * np.float32(2 * _DECISIVE)
+    else:
+        slope = (weights.statement + weights.standing * _IS_STANDING).take(
+            statements.stored.subject
+        )
+        gains = statements.lasting * slope * among.said.closeness.clip(0, _CLOSE)
+        # What is no turn was put here to last, whatever the reader makes of it.
+        kept = np.flatnonzero((index.session == NONE) & (query.trust == 1))
+        found[kept] = weights.statement * among.gauge.closeness(among.cosines[kept]).clip(0, _CLOSE)
+    np.maximum.at(found, statements.stored.row, gains)
+    return found
 
 
 def _newness(index: Index, query: Query, allowed: Mask) -> Vectors:
@@ -128,12 +121,6 @@ def _nearby_keywords(threads: Threads, keywords: Keywords) -> Vectors:
         np.maximum.at(best, threads.nearby.take(rows, 0).ravel(), scores.repeat(reach))
         total += best
     return total
-
-
-def _best_in_conversation(threads: Threads, match: Vectors) -> Vectors:
-    best = np.zeros(threads.conversations, np.float32)
-    np.maximum.at(best, threads.conversation, match)
-    return best.take(threads.conversation)
 
 
 def _other_speakers(index: Index, threads: Threads, query: Query) -> Mask | None:

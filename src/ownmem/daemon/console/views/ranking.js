@@ -7,21 +7,19 @@ const SIGNALS = {
   meaning: "How close it is in meaning",
   keywords: "The words it shares with the search",
   nearby: "Matching words in it or in nearby turns",
-  reply: "Whether it answers a matching turn",
-  conversation: "The best match in its conversation",
+  reply: "Whether it answers a matching question",
   "stands alone": "Its match counts again, as it needs no conversation around it",
-  substance: "Short turns and questions count for less",
+  substance: "Short turns count for less",
   entity: "It mentions someone or something that you named",
   speaker: "Whether the speaker you named said it",
   date: "Whether it is from the time that you named",
   voice: "Your own words count for more than an assistant’s, unless you ask what it said",
-  answer: "The assistant’s answer to it matches",
   sentence: "One of its sentences matches well",
-  statement: "It says something lasting about you on this subject",
+  statement: "It is on this subject, and was saved or says something lasting about you",
   document: "You asked about conversations, so documents count for less",
   later: "It is newer than a matching statement on the same subject",
   rewording: "It repeats a result above",
-  when: "You asked when, so turns that name no time count for less",
+  variety: "It says something else than the results above",
 };
 
 export function ranking(hit, rank, bestScore) {
@@ -42,9 +40,9 @@ export function ranking(hit, rank, bestScore) {
         h("td", { class: "muted" }, SIGNALS[signal]))))));
 }
 
-// What is not a turn is ranked as its own conversation, where these three names would only puzzle.
-function withoutConversation({ nearby = 0, reply = 0, conversation = 0, ...others }) {
-  return { ...others, "stands alone": nearby + reply + conversation };
+// What is not a turn is ranked as its own conversation, where these two names would only puzzle.
+function withoutConversation({ nearby = 0, reply = 0, ...others }) {
+  return { ...others, "stands alone": nearby + reply };
 }
 
 function bar(fraction, isPenalty) {
