@@ -1,5 +1,7 @@
 """Finding things on the page by their labels, as a person does."""
 
+from playwright.sync_api import expect
+
 PHONE = {"width": 375, "height": 667}
 
 
@@ -9,6 +11,11 @@ def rows(page, name="Memories"):
 
 def press(scope, name):
     scope.get_by_role("button", name=name, exact=True).click()
+
+
+def confirm(page, name):
+    press(page.get_by_role("dialog"), name)
+    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def double_tap(control):

@@ -4,17 +4,12 @@ import json
 
 from playwright.sync_api import expect
 
-from tests.console.steps import press, rows
+from tests.console.steps import confirm, press, rows
 
 
 def say(mem, session, *texts, at="2025-03-01T10:00:00Z"):
     turns = [{"role": "user", "content": text, "at": at} for text in texts]
     return mem.add_messages(turns, session_id=session)
-
-
-def confirm(page, name):
-    press(page.get_by_role("dialog"), name)
-    expect(page.get_by_role("dialog")).to_have_count(0)
 
 
 def test_the_first_page_is_the_profile_and_corrects_it(page, mem):
@@ -23,15 +18,15 @@ def test_the_first_page_is_the_profile_and_corrects_it(page, mem):
     say(mem, "one", "I live in Lisbon.", "I am allergic to shellfish.", at="2024-03-01T10:00:00Z")
     say(mem, "two", "I live in Porto now.")
     page.reload()
-    home = page.get_by_role("listitem").filter(has_text="Porto")
+    home = rows(page, "Home").filter(has_text="Porto")
     expect(home).to_contain_text("Replaced: I live in Lisbon.")
     page.get_by_label("If you wrote").fill("Find me a restaurant")
     press(page, "Show")
-    expect(page.locator("pre")).to_contain_text("shellfish")
+    expect(rows(page, "What it is told").first).to_contain_text("shellfish")
 
-    allergy = page.get_by_role("listitem").filter(has_text="shellfish")
+    allergy = rows(page, "Health").filter(has_text="shellfish")
     press(allergy, "That’s wrong")
-    expect(allergy).to_have_count(0)
+    expect(allergy).to_contain_text("Taken out of your profile")
     press(home, "Forget")
     confirm(page, "Forget")
     assert [each.content for each in mem.profile()] == ["I live in Lisbon."]
@@ -68,7 +63,9 @@ def test_a_sentence_is_forgotten_alone_and_wherever_it_was_said(page, mem):
     page.goto("/#/forget")
     page.get_by_label("What should be forgotten?").fill("Tom")
     press(page, "Find")
-    expect(rows(page, "These are about it")).to_contain_text(["Only this sentence"])
+    expect(rows(page, "These are about it")).to_contain_text(
+        ["Stays: I am allergic to shellfish. Is Oslo cold?"]
+    )
     press(page, "Forget 1 selected")
     confirm(page, "Forget")
     page.goto("/#/about")
@@ -77,12 +74,11 @@ def test_a_sentence_is_forgotten_alone_and_wherever_it_was_said(page, mem):
     assert {each.content for each in mem.memories().items} == {"Is Oslo cold?", "Is Rome warm?"}
 
 
-def test_nonsense_finds_nothing(page, mem):
+def test_nonsense_is_said_to_match_nothing(page, mem):
     mem.save_many(["Plays the oboe", "Lives by the harbour"])
     page.goto("/#/memories")
     page.get_by_role("searchbox").fill("xqzvvk")
-    expect(page.get_by_text("Nothing matches that.")).to_be_visible()
-    expect(page.get_by_text("Plays the oboe")).to_be_hidden()
+    expect(page.get_by_text("Nothing matches closely.")).to_be_visible()
 
 
 def test_settings_import_and_the_scratchpad(page, mem, tmp_path):

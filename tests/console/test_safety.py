@@ -129,7 +129,7 @@ def test_an_open_page_never_acts_for_the_next_daemons_owner(
     start_erasing(page)
     with restarted(daemon, "second_user"):
         press(page, "Erase for good")
-        expect(page.get_by_text("The daemon now serves someone else")).to_be_visible()
+        expect(page.get_by_text("This address now shows someone else")).to_be_visible()
         assert len(engine.owners()) == 2
         press(page, "Reload")
         expect(page.get_by_role("banner")).to_contain_text("Memory of second_user")

@@ -83,8 +83,12 @@ def _opening(tx: Transaction, session_id: str, now: int) -> tuple[str, str]:
         for turn in turns
         for sentence in every_sentence(turn.content[: 4 * _PREVIEW])
     ] or [(False, "")]
-    best = min(range(len(said)), key=lambda n: (said[n][0], -min(len(terms(said[n][1])), _TELLING)))
-    return said[best][1], " ".join(text for n, (_, text) in enumerate(said) if n > best)
+    best = max(range(len(said)), key=lambda n: (not said[n][0], _substance(said[n][1])))
+    return said[best][1], " · ".join(text for _, text in said[best + 1 :])
+
+
+def _substance(sentence: str) -> tuple[int, int]:
+    return min(len(terms(sentence)), _TELLING), min(len(sentence.split()), _TELLING)
 
 
 def _matches(tx: Transaction, words: set[str], now: int) -> dict[str, str]:

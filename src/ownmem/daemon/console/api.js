@@ -78,7 +78,7 @@ async function request(method, path, headers, { query = {}, json, file, asBlob }
   if (session.usesLinks()) headers["X-Ownmem-Session"] = "1";
   const options = { method, headers, body: file ?? JSON.stringify(json) };
   const response = await fetch(`/v1${path}${search.size ? `?${search}` : ""}`, options).catch(() => {
-    throw new ApiError("unreachable", "The daemon is not answering. Start it with “ownmem ui”, then try again.");
+    throw new ApiError("unreachable", "ownmem is not answering. Check your connection or, if it runs on this computer, start it with “ownmem ui”.");
   });
   if (response.status === 204) return null;
   if (response.ok && asBlob) return response.blob();

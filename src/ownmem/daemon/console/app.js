@@ -50,7 +50,7 @@ function failed(error) {
   }
   // A browser remembers a failed import until the page is loaded again.
   if (error.code) return empty("This could not be loaded", error.message, button("Try again", show));
-  return empty("This could not be loaded", `Check that the daemon runs. ${error.message}`, reload());
+  return empty("This could not be loaded", `Check that ownmem is running. ${error.message}`, reload());
 }
 
 function reload() {
@@ -75,8 +75,8 @@ addEventListener("hashchange", () => {
   show();
 });
 addEventListener("ownerchanged", () => {
-  const why = "It was restarted after this page was opened, so nothing was read or changed. Reload to see whose memory it shows now.";
-  stop("The daemon now serves someone else", why, reload());
+  const why = "ownmem was restarted after this page was opened, so nothing was read or changed. Reload to see whose memory it shows now.";
+  stop("This address now shows someone else’s memory", why, reload());
 });
 addEventListener("signedout", showSignedOut);
 onEndedElsewhere(showSignedOut);

@@ -15,7 +15,7 @@ export const count = (number, noun) => `${number.toLocaleString()} ${noun}${numb
 export const plain = (value) => (typeof value === "string" ? value : JSON.stringify(value));
 
 export function nameOf({ display_name, user_id, owner_id }) {
-  return display_name ?? user_id ?? (owner_id === NIL_UUID ? "the default owner" : owner_id);
+  return display_name ?? user_id ?? (owner_id === NIL_UUID ? "this computer’s user" : `account ${owner_id.slice(0, 8)}`);
 }
 
 export function excerpt(text, length = 320) {

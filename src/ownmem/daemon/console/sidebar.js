@@ -11,6 +11,7 @@ export const SECTIONS = {
   memories: ["Memories", "M6 3h12v18l-6-4-6 4z"],
   conversations: ["Conversations", "M4 4h16v12H10l-6 5z"],
   forget: ["Forget", "M4 7h16M9 7V4h6v3M6 7l1 14h10l1-14"],
+  spaces: ["Spaces", "M9 6a6 6 0 1 0 0 12A6 6 0 0 0 9 6m6 0a6 6 0 1 0 0 12 6 6 0 0 0 0-12"],
   conflicts: ["Conflicts", "M12 21v-8L5 5m7 8 7-8M4 10V4h6m10 6V4h-6"],
   graph: ["Graph", "M3 3h5v5H3zM16 7h5v5h-5zM7 16h5v5H7zM8 6l8 3M6 8l3 8m8-4-5 5"],
   documents: ["Documents", "M3 5h6l2 3h10v11H3z"],
@@ -29,6 +30,9 @@ for (const [name, [title, path]] of Object.entries(SECTIONS)) {
   const icon = svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: path }));
   nav.append(h("a", { href: `#/${name}` }, icon, title, name === "conflicts" && conflictCount));
 }
+
+// A notice belongs to the view that the person is leaving.
+nav.addEventListener("click", () => fill(document.querySelector("#toasts")));
 
 export function markSection(name) {
   document.title = `${SECTIONS[name][0]} · ownmem`;

@@ -68,6 +68,7 @@ export function toastUndo(message, undo) {
  */
 export function markGone(row, message, undo) {
   const before = [...row.childNodes];
+  document.querySelector(".toast.failed")?.remove(); // of an earlier try
   const restore = async () => {
     await undo();
     fill(row, before).classList.remove("gone");
@@ -165,12 +166,12 @@ export function appendRows(list, rows) {
 }
 
 /** A list that fetches its pages from `path`. It holds at least `least` rows, if there are so many. */
-export async function pagedList(path, query, draw, label, least = 1) {
+export async function pagedList(path, query, draw, label, least = 1, send = api.get) {
   const list = h("ul", { class: "list", "aria-label": label });
   const more = button("Show more", extend);
   let after;
   async function extend() {
-    const page = await api.get(path, { ...query, after });
+    const page = await send(path, { ...query, after });
     appendRows(list, page.items.map(draw));
     after = page.next;
     more.hidden = after === null;
@@ -195,6 +196,6 @@ export function longList(items, draw, { step = 50, ...props } = {}) {
 
 export function howToSwitch() {
   return h("div", { class: "switching" },
-    h("p", { class: "muted" }, "To see another person’s memory, name them and open it again:"),
+    h("p", { class: "muted" }, "To see another person’s memory on this computer, run this in a terminal:"),
     h("pre", null, "export OWNMEM_USER_ID=their-id\nownmem ui"));
 }
