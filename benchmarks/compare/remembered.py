@@ -41,7 +41,9 @@ def remember_the_reader(folder):
     network_of = reader.network_of
 
     def remembering(weights):
-        network, answers = network_of(weights), _Answers(folder, weights.read_bytes())
+        files = sorted(weights.with_name(name) for name in reader.FILES if name != reader.CARD)
+        answers = _Answers(folder, b"".join(file.read_bytes() for file in files))
+        network = network_of(weights)
         return lambda ids: answers.to(ids, network).reshape(len(ids), -1)
 
     reader.network_of = remembering

@@ -11,13 +11,13 @@ from typing import Final, NamedTuple
 from ownmem.language.calendar_words import MONTH_NUMBERS, WEEKDAYS
 from ownmem.language.sentences import SENTENCE_END
 from ownmem.language.wording import AUXILIARIES, LONGEST, plain_words, wording
-from ownmem.language.words import STOP_WORDS, UNSPACED, is_foreign, stem
+from ownmem.language.words import STOP_WORDS, UNSPACED, is_foreign, stemmed
 
 Words = frozenset[str]
 
 
 def stems(text: str) -> Words:
-    return frozenset(map(stem, text.split()))
+    return frozenset(stemmed(text.split()))
 
 
 _LEXICON: Final = tomllib.loads(files(__package__).joinpath("lexicon.toml").read_text("utf-8"))
@@ -26,9 +26,9 @@ OPTIONS: Final = [
     [stems(option.replace("/", " ")) for option in choice.split()]
     for choice in _LEXICON["options"]["exclusive"].split(",")
 ]
-_KINDS: Final = {stem(kind): stems(members) for kind, members in _LEXICON["kinds"].items()}
+_KINDS: Final = {stemmed([kind])[0]: stems(of) for kind, of in _LEXICON["kinds"].items()}
 _MEANINGS: Final = {
-    word: [*map(stem, meaning.split())]
+    word: stemmed(meaning.split())
     for meaning, words in _LEXICON["meanings"].items()
     for word in stems(words)
 }
@@ -92,8 +92,8 @@ def claim_of(text: str, reading: Reading) -> Claim:
     for idiom, meaning in _IDIOMS:
         said = idiom.sub(meaning, said)
     written = [word.lower() for word in plain_words(said.rstrip(".! "))]
-    stemmed = [*map(stem, written)]
-    order = _meant(stemmed)
+    roots = stemmed(written)
+    order = _meant(roots)
     classes = frozenset(name for name, words in CLASSES.items() if not words.isdisjoint(order))
     verb = _verb_position(written)
     has_past = "past" in classes or any(map(_PAST.fullmatch, written[verb : verb + 1]))
@@ -102,9 +102,9 @@ def claim_of(text: str, reading: Reading) -> Claim:
         text=text,
         reading=reading,
         order=order,
-        spelling=dict(zip(stemmed, written, strict=True)),
+        spelling=dict(zip(roots, written, strict=True)),
         words=_telling(order),
-        who=_telling(_meant(stemmed[:verb])),
+        who=_telling(_meant(roots[:verb])),
         denied=_telling(_denied(order)),
         left_behind=_telling(left[1].split() if left else ()),
         names=stems(" ".join(_NAME.findall(said)).lower()),
@@ -138,8 +138,8 @@ def _parts(text: str) -> tuple[Claim, ...]:
     return tuple(claim_of(part, Reading()) for part in parts) if is_few else ()
 
 
-def _meant(stemmed: list[str]) -> tuple[str, ...]:
-    return tuple(each for word in stemmed for each in _MEANINGS.get(word, [word]))
+def _meant(roots: list[str]) -> tuple[str, ...]:
+    return tuple(each for word in roots for each in _MEANINGS.get(word, [word]))
 
 
 def _telling(words: Iterable[str]) -> Words:

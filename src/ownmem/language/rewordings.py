@@ -5,7 +5,8 @@ they only nominate pairs, and the words decide. When unsure, both keep their pla
 """
 
 import re
-from typing import Final, NamedTuple
+from functools import cached_property
+from typing import Final
 
 from ownmem.language.calendar_words import WEEKDAYS
 from ownmem.language.words import fold, terms
@@ -49,33 +50,42 @@ _VALUE: Final = re.compile(
 )
 
 
-class Gist(NamedTuple):
-    words: list[str]  # those that carry the meaning, in order
-    values: list[str]
-    stance: tuple[bool, frozenset[str]]  # denied? past, future or asked?
-    likes: bool
-    is_ordered: bool
-    is_list: bool
-    is_own: bool  # its subject is the speaker, and not its first word
+class Gist:
+    """Most pairs are told apart by their words, so the rest is worked out when it is asked for."""
 
+    def __init__(self, text: str) -> None:
+        self._text, self._folded = text, fold(text)
+        said = terms(text)
+        meant = (_SYNONYMS.get(term, term) for term in said if term not in _FILLER)
+        self.words = list(dict.fromkeys(meant))  # those that carry the meaning, in order
+        self.likes = not _LIKING.isdisjoint(said)
 
-def gist(text: str) -> Gist:
-    folded, said = fold(text), terms(text)
-    words = [_SYNONYMS.get(term, term) for term in said if term not in _FILLER]
-    return Gist(
-        words=list(dict.fromkeys(words)),
-        values=[fold(value) for value in _VALUE.findall(text)],
-        stance=(bool(_DENIAL.search(folded)), frozenset(_NOT_NOW.findall(folded))),
-        likes=not _LIKING.isdisjoint(said),
-        is_ordered=bool(_ORDERED.search(folded)),
-        is_list=bool(_LISTS.search(folded)),
-        is_own=bool(_SPEAKER.match(folded)),
-    )
+    @cached_property
+    def values(self) -> list[str]:
+        return [fold(value) for value in _VALUE.findall(self._text)]
+
+    @cached_property
+    def stance(self) -> tuple[bool, frozenset[str]]:
+        """Is it denied? Is it past, future or asked?"""
+        return bool(_DENIAL.search(self._folded)), frozenset(_NOT_NOW.findall(self._folded))
+
+    @property
+    def is_ordered(self) -> bool:
+        return bool(_ORDERED.search(self._folded))
+
+    @property
+    def is_list(self) -> bool:
+        return bool(_LISTS.search(self._folded))
+
+    @property
+    def is_own(self) -> bool:
+        """Its subject is the speaker, and not its first word."""
+        return bool(_SPEAKER.match(self._folded))
 
 
 def is_rewording(one: Gist, other: Gist) -> bool:
     less, more = sorted((one, other), key=lambda each: len(each.words))
-    if one.stance != other.stance or not less.words or not set(less.words) <= set(more.words):
+    if not less.words or not set(less.words) <= set(more.words) or one.stance != other.stance:
         return False
     if not (_keeps_values(one, other) and _keeps_values(other, one)):
         return False

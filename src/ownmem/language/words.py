@@ -24,7 +24,7 @@ _ACCENTS: Final = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad]")
 _MARK: Final = r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f])"
 _LONG_RUN: Final = re.compile(f"({_MARK}{{30}}){_MARK}+")
 _STROKED: Final = str.maketrans("øłđħı’", "oldhi'")
-_LETTERS: Final = re.compile(r"(?:[^\W\d_]|[\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e])+")
+_LETTERS: Final = re.compile(r"(?:[^\W\d_]++|[\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e])+")
 _IDEOGRAPH: Final = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
 _ENGLISH: Final = frozenset(
     """the of and to is was were are be been with that this it for from by at on as have has had
@@ -100,18 +100,19 @@ def terms(text: str) -> list[str]:
     return found
 
 
-def stem(word: str) -> str:
+def stemmed(words: list[str]) -> list[str]:
     # Not cached: a cache would keep an erased person's words in memory.
     with _stemmer_lock:
-        stemmed: str = _stemmer.stemWord(word)
-    return stemmed
+        found: list[str] = _stemmer.stemWords(words)
+    return found
 
 
 def is_foreign(text: str) -> bool:
     """Whether it seems not to be English. A few words with no telltale count as English."""
     words = _LETTERS.findall(text[:_SAMPLE].lower())
-    english = sum(word in _ENGLISH for word in words)
-    signs = sum((word in _OTHER) + (not word.isascii()) for word in words) + text.startswith("¿")
+    english = sum(map(_ENGLISH.__contains__, words))
+    signs = sum(map(_OTHER.__contains__, words)) + len(words) - sum(map(str.isascii, words))
+    signs += text.startswith("¿")
     if signs > english and (english == 0 or signs > 1):
         # A loanword or a name in a short English note is no sign.
         return signs * 4 > len(words) or signs > 1

@@ -6,7 +6,6 @@ hidden only when the judge is sure.
 
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
 from typing import Final
 
 import numpy as np
@@ -95,13 +94,8 @@ class _Pool:
         self._speaker = np.array([name or "" for name in speakers])
         steps = np.frombuffer(b"".join(embeddings), np.int8).reshape(len(found), -1)
         self._directions = Directions().plus([steps])
-
-        @cache
-        def claim(n: int) -> Claim:
-            [text] = rows.texts(tx, [int(self.seq[n])]).values()
-            return claim_of(text, reading_of(self._subject[n], certainty[n], marks[n]))
-
-        self._claim = claim
+        self._tx, self._marked = tx, np.array([self._subject, certainty, marks])
+        self._claims: dict[int, Claim] = {}
 
     def links(self, new: int) -> Iterator[dict[str, object]]:
         speaker, item, at = self._speaker[new], self._item[new], self._at[new]
@@ -118,6 +112,8 @@ class _Pool:
         repeats = (self._wording[later] == self._wording[earlier]) & ~self._is_answer[later]
         near = np.flatnonzero(follows | repeats | (closeness >= _WORTH_JUDGING))[::-1]
         near = near[np.lexsort((-closeness[near], ~repeats[near]))][:_LINKED]
+        if judged := [others[n] for n in near[:_JUDGED] if not repeats[n]]:
+            self._read([new, *judged])
         for place, n in enumerate(near.tolist()):
             verdict = Strength.REPEAT if repeats[n] else None
             if verdict is None and place < _JUDGED:
@@ -144,10 +140,16 @@ class _Pool:
             | (is_rival & (is_change | (closeness >= _MORE_IF_LIKELY))),
         ]
 
+    def _read(self, positions: list[int]) -> None:
+        if unread := {int(self.seq[n]): n for n in positions if n not in self._claims}:
+            for seq, text in rows.texts(self._tx, list(unread)).items():
+                n = unread[seq]
+                self._claims[n] = claim_of(text, reading_of(*self._marked[:, n]))
+
     def _judged(self, later: int, earlier: int) -> Strength | None:
         if self._is_answer[later] or self._is_answer[earlier]:
             return None
-        new, old = self._claim(later), self._claim(earlier)
+        new, old = self._claims[later], self._claims[earlier]
         if restates(new, old):
             return Strength.REPEAT
         found = contradiction(new, old)

@@ -7,7 +7,7 @@ import numpy as np
 from ownmem.corpus import reading
 from ownmem.errors import NotFoundError
 from ownmem.index.chunks import Mask
-from ownmem.language.rewordings import gist, is_rewording
+from ownmem.language.rewordings import Gist, is_rewording
 from ownmem.profile import rows
 from ownmem.profile.gauge import Gauge
 from ownmem.profile.linking import Strength
@@ -60,9 +60,9 @@ def repeats(tx: Transaction, statements: Statements, gauge: Gauge, n: int) -> se
     )
     near = np.flatnonzero(is_near).tolist()
     texts = statements.texts(tx, [n, *near])
-    said = gist(texts[n])
+    said = Gist(texts[n])
     same = {n, *np.flatnonzero(is_same).tolist()}
-    same.update(m for m in near if is_rewording(said, gist(texts[m])))
+    same.update(m for m in near if is_rewording(said, Gist(texts[m])))
     links = stored.links[stored.links[:, 2] == Strength.REPEAT, :2]
     links = links[is_theirs[links].all(axis=1)]
     while more := set(links[np.isin(links, list(same)).any(axis=1)].ravel().tolist()) - same:

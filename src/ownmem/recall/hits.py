@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import reduce
 from itertools import islice
 from math import comb
@@ -78,9 +78,10 @@ def hits(
     *,
     sensitive: bool = True,
 ) -> list[Found]:
+    """No hit has `is_sensitive` set, which is dear and which a brief never shows: see `flagged`."""
     scores = reduce(np.add, shares.values()).round(_DECIMALS)
-    discretion = Discretion(tx, among.said.statements)
-    ranking = _Ranking(tx, index, query, among, scores, None if sensitive else discretion)
+    discretion = None if sensitive else Discretion(tx, among.said.statements)
+    ranking = _Ranking(tx, index, query, among, scores, discretion)
     if not (places := ranking.with_news(ranking.distinct(limit), limit)):
         return []
     rows = np.array([place.row for place in places])
@@ -91,7 +92,6 @@ def hits(
     coverages = among.keywords.scores[rows] / (among.keywords.weight or 1)
     columns = (explained.T + 0.0, among.cosines[rows] + among.gain[rows], coverages)
     least_cosine = among.gauge.cosine_at(_WEAK_CLOSENESS)
-    verdicts = iter(discretion.of_rows(rows.tolist()))
     zone, found = settings.zone(tx.account), []
     for place, values, cosine, coverage in zip(places, *(c.tolist() for c in columns), strict=True):
         version, span = place.version, place.excerpt
@@ -119,10 +119,17 @@ def hits(
             is_weak=cosine < least_cosine
             and coverage < _WEAK_COVERAGE
             and "later" not in place.moves,
-            is_sensitive=next(verdicts),
         )
         found.append(Found(hit, cosine, coverage, place.row, span))
     return found
+
+
+def flagged(tx: Transaction, among: Candidates, found: list[Found]) -> list[Hit]:
+    verdicts = Discretion(tx, among.said.statements).of_rows([each.row for each in found])
+    return [
+        replace(each.hit, is_sensitive=True) if is_sensitive else each.hit
+        for each, is_sensitive in zip(found, verdicts, strict=True)
+    ]
 
 
 @dataclass(frozen=True, slots=True)
@@ -234,7 +241,7 @@ class _Ranking:
             if one.name == other.name:
                 for each in (one, other):
                     if each.seq not in gists:
-                        gists[each.seq] = rewordings.gist(each.content)
+                        gists[each.seq] = Gist(each.content)
                 if agree(gists[one.seq], gists[other.seq]):
                     pairs.add((short[worse], short[better]))
         return pairs

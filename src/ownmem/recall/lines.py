@@ -7,7 +7,7 @@ from uuid import UUID
 from ownmem.corpus import briefs, settings
 from ownmem.corpus.chunking import estimate_tokens, spans
 from ownmem.index.chunks import NONE, Derived
-from ownmem.language.rewordings import Gist, gist, is_rewording
+from ownmem.language.rewordings import Gist, is_rewording
 from ownmem.profile import listing
 from ownmem.profile.labels import Voice
 from ownmem.profile.pins import Pin
@@ -80,7 +80,7 @@ class Lines:
         said, gists = self.record(n), _GISTS.of(self._index, dict)
         text = f"{said.content} (asked: {said.asked})" if said.asked else said.content
         if n not in gists:
-            gists[n] = gist(text)
+            gists[n] = Gist(text)
         return Fact(self._speaker(said.name, said.author), text, gists[n], said.at)
 
     def statement(self, n: int, reason: str, heading: str = briefs.PROFILE_HEADING) -> Line:
@@ -103,7 +103,7 @@ class Lines:
         )
         label = speaker or (version.role if version.role != "user" else None)
         text = briefs.entry(at.date(), [label] if label else [], pin.content)
-        facts = (Fact(speaker, pin.content, gist(pin.content), at), *self._facts(pin.statements))
+        facts = (Fact(speaker, pin.content, Gist(pin.content), at), *self._facts(pin.statements))
         entry = BriefEntry(text, pin.id, version.id, PINNED)
         return _line(briefs.PROFILE_HEADING, entry, pin.statements, facts)
 
@@ -127,7 +127,7 @@ class Lines:
             parts = [(start + first, start + last) for first, last in spans(text[start:stop], size)]
             start, stop = max(parts, key=lambda span: matches(query, text[slice(*span)]))
         entry = BriefEntry(written(start, stop), hit.id, hit.id, reason or reason_for(found))
-        whole = Fact(speaker, text[start:stop], gist(text[start:stop]), hit.at)
+        whole = Fact(speaker, text[start:stop], Gist(text[start:stop]), hit.at)
         return _line(briefs.HITS_HEADING, entry, own, (whole, *self._facts(own)))
 
     def _facts(self, positions: tuple[int, ...]) -> list[Fact]:

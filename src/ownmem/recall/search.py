@@ -12,7 +12,7 @@ from ownmem.profile import backlog
 from ownmem.profile.gauge import Gauge
 from ownmem.profile.statements import statements_of
 from ownmem.recall.candidates import Candidates, candidates
-from ownmem.recall.hits import best_scores, hits
+from ownmem.recall.hits import best_scores, flagged, hits
 from ownmem.recall.query import Query
 from ownmem.recall.signals import signals
 from ownmem.recall.view import View, samples_for
@@ -47,7 +47,7 @@ def find(
         if own is None or not most:
             return []
         found = hits(tx, own.index, query, own.among, own.shares, most, sensitive=filters.sensitive)
-        return [each.hit for each in found]
+        return flagged(tx, own.among, found)
 
     theirs = []
     for other in others:
