@@ -23,7 +23,7 @@ UNSPACED: Final = (
 _ACCENTS: Final = re.compile("[\u0300-\u036f\u0591-\u05bd\u064b-\u065f\u00ad]")
 _MARK: Final = r"(?:[^\w\x00-\x7f]|[\uff9e\uff9f])"
 _LONG_RUN: Final = re.compile(f"({_MARK}{{30}}){_MARK}+")
-_STROKED: Final = str.maketrans("øłđħı’", "oldhi'")
+_STROKED: Final = dict(zip("øłđħı’", "oldhi'", strict=True))
 _LETTERS: Final = re.compile(r"(?:[^\W\d_]++|[\u0900-\u0963\u0966-\u0dff\u0e31-\u0e4e])+")
 _IDEOGRAPH: Final = re.compile("[\u3041-\u30ff\u3400-\u9fff\uac00-\ud7af\U00020000-\U0003ffff]")
 _ENGLISH: Final = frozenset(
@@ -78,7 +78,10 @@ def fold(text: str) -> str:
     if text.isascii():
         return text.lower()
     bare = _ACCENTS.sub("", normalized("NFKD", text).casefold())
-    return unicodedata.normalize("NFC", bare).translate(_STROKED)
+    bare = unicodedata.normalize("NFC", bare)
+    for stroked, plain in _STROKED.items():  # several times faster than `translate`
+        bare = bare.replace(stroked, plain)
+    return bare
 
 
 def terms(text: str) -> list[str]:

@@ -37,16 +37,14 @@ class Statements:
     speaker: Ints  # in a space, its author
     _texts: dict[int, str] = field(default_factory=dict)
 
-    def within(self, row: int, start: int, stop: int) -> list[int]:
-        """Those that overlap a stretch of a chunk's text. One may begin in the chunk before."""
+    def spans_in(self, row: int) -> dict[int, tuple[int, int]]:
+        """Where those that may overlap a chunk's text stand. One may begin in the chunk before."""
         stored, version_seq = self.stored, self.index.version_seq[row]
-        return [
-            n
+        return {
+            n: (int(stored.start[n]), int(stored.stop[n]))
             for n in stored.in_rows(row - 1, row)
             if stored.version_seq[n] == version_seq
-            and stored.start[n] < stop
-            and start < stored.stop[n]
-        ]
+        }
 
     def are_past(self, now: int) -> Mask:
         """What was days ahead when it was said, and is over."""

@@ -16,6 +16,8 @@ _PER_TERM: Final = 1.0  # as `Gauge.closeness` counts
 _IF_LASTING: Final = 1.5
 _NEARLY: Final = 0.5
 
+_Spans = dict[int, tuple[int, int]]  # of statements
+
 
 class Excerpt(NamedTuple):
     start: int
@@ -25,34 +27,41 @@ class Excerpt(NamedTuple):
 
 def excerpt(index: Index, query: Query, among: Candidates, row: int, version: Version) -> Excerpt:
     text, start, stop = version.content, int(index.start[row]), int(index.stop[row])
+    stated = among.said.statements.spans_in(row)
     if version.kind not in (CONTEXT, "procedure") and (version.role or len(text) > _SHORT_MEMORY):
-        own = _best_sentences(index, query, among, row, text) if query.trust == 1 else None
+        own = _best_sentences(index, query, among, row, text, stated) if query.trust == 1 else None
         # Of a very long text, only some sentences have a vector.
-        if own and (matches(query, text[slice(*own)]) or not matches(query, text[start:stop])):
-            start, stop = own
-        else:
-            start, stop = _best_match(query, text, start, stop, with_next=own is None)
-    within = among.said.statements.within(row, start, stop)
+        is_good = own and (own == (start, stop) or matches(query, text[slice(*own)]))
+        if not is_good and matches(query, text[start:stop]):
+            own = _best_match(query, text, start, stop, with_next=own is None)
+        start, stop = own or (start, stop)
+    within = _overlapping(stated, start, stop)
     return Excerpt(start, stop, tuple(sorted(within, key=lambda n: -among.said.closeness[n])))
 
 
+def _overlapping(stated: _Spans, start: int, stop: int) -> list[int]:
+    return [n for n, (first, last) in stated.items() if first < stop and start < last]
+
+
 def _best_sentences(
-    index: Index, query: Query, among: Candidates, row: int, text: str
+    index: Index, query: Query, among: Candidates, row: int, text: str, stated: _Spans
 ) -> tuple[int, int] | None:
     """A chunk's best sentence, with those beside it that are nearly as good."""
-    sentences, statements = index.sentences, among.said.statements
-
-    def score(n: int) -> float:
-        start, stop = sentences.start[n], sentences.stop[n]
-        lasting = max(statements.lasting[statements.within(row, start, stop)], default=0)
-        closeness = float(among.gauge.closeness(among.sentences[n]))
-        return closeness + _IF_LASTING * lasting + _PER_TERM * matches(query, text[start:stop])
-
-    if len(kept := sentences.in_row(row)) > 1:
-        scores = {n: score(n) for n in kept}
-        best = max(scores, key=scores.__getitem__)
-        kept = [n for n in kept if abs(n - best) <= 1 and scores[n] >= scores[best] - _NEARLY]
-    return (int(sentences.start[kept[0]]), int(sentences.stop[kept[-1]])) if kept else None
+    sentences, lasting = index.sentences, among.said.statements.lasting
+    own = sentences.in_row(row)
+    spans = list(zip(sentences.start[own].tolist(), sentences.stop[own].tolist(), strict=True))
+    if len(spans) > 1:
+        closeness = among.gauge.closeness(among.sentences[own]).tolist()
+        scores = [
+            near
+            + _IF_LASTING * max((lasting[n] for n in _overlapping(stated, start, stop)), default=0)
+            + _PER_TERM * matches(query, text[start:stop])
+            for near, (start, stop) in zip(closeness, spans, strict=True)
+        ]
+        best = scores.index(max(scores))
+        least = scores[best] - _NEARLY
+        spans = [span for n, span in enumerate(spans) if abs(n - best) <= 1 and scores[n] >= least]
+    return (spans[0][0], spans[-1][1]) if spans else None
 
 
 def _best_match(
@@ -70,5 +79,4 @@ def _best_match(
 
 def matches(query: Query, text: str) -> int:
     """Roughly, and much faster than cutting the text into terms."""
-    folded = fold(text)
-    return sum(term in folded for term in query.terms)
+    return sum(map(fold(text).__contains__, query.terms))
