@@ -9,23 +9,27 @@ import { ask, problem, toast } from "../widgets.js";
 const SHORT = 160;
 
 /** `maybe` are more items, which can be ticked. Only ids whose effect is on the page are sent. */
-export async function confirmForget(given, done, { quoted, maybe = [], remarks } = {}) {
+export async function confirmForget(given, done, { maybe = [], remarks } = {}) {
   const ids = new Set(given);
-  const effect = h("div", { class: "stack" });
+  // What a tick adds goes below the checkboxes, so that they stay where they are.
+  const [effect, further] = [h("div", { class: "stack" }), h("div", { class: "stack" })];
   let shown = null;
+  let touchedAtFirst;
   async function look() {
     const asked = [...ids];
     const cuts = await api.post("/forget/preview", { ids: asked });
     if (String(asked) !== String([...ids])) return;
     shown = asked;
-    fill(effect, h("h3", null, `${count(cuts.flatMap((cut) => cut.goes).length, "sentence")} will go`),
-      h("ul", { class: "list", "aria-label": "What will go" }, cuts.map(cutRow)));
+    touchedAtFirst ??= new Set(cuts.map((cut) => cut.memory.id));
+    const { true: first = [], false: added = [] } = Object.groupBy(cuts, (cut) => touchedAtFirst.has(cut.memory.id));
+    fill(effect, cutList(first, "will go"));
+    fill(further, cutList(added, "will go too"));
     effect.dispatchEvent(new Event("input", { bubbles: true }));
   }
   const onchange = () => {
     shown = null;
     effect.dispatchEvent(new Event("input", { bubbles: true }));
-    look().catch((error) => fill(effect, problem(error.message)));
+    look().catch((error) => fill(further, problem(error.message)));
   };
   await look();
   ask({
@@ -34,10 +38,10 @@ export async function confirmForget(given, done, { quoted, maybe = [], remarks }
       // Focused, so that a long list is read from its start.
       h("p", { class: "muted", tabindex: -1, autofocus: true },
         "What is struck out is deleted for good, also from copies that you shared."),
-      quoted && h("p", { class: "text quote" }, quoted),
+      effect,
       maybe.length > 0 && h("fieldset", { onchange }, h("legend", null, "Forget these too?"),
         maybe.map((item) => tickable(item, ids, item.reason))),
-      effect,
+      further,
       remarks,
     ],
     confirm: "Forget",
@@ -68,6 +72,13 @@ export function whatStays(text) {
   const start = [h("strong", null, "Stays: "), excerpt(text.replace(/\s+/g, " ").trim(), SHORT)];
   if (text.length <= SHORT) return h("p", { class: "small stays" }, start);
   return h("details", { class: "small stays" }, h("summary", null, start), h("p", { class: "text" }, text));
+}
+
+function cutList(cuts, verb) {
+  return cuts.length > 0 && [
+    h("h3", null, `${count(cuts.flatMap((cut) => cut.goes).length, "sentence")} ${verb}`),
+    h("ul", { class: "list", "aria-label": `What ${verb}` }, cuts.map(cutRow)),
+  ];
 }
 
 function cutRow({ memory, goes, stays, space }) {

@@ -48,6 +48,5 @@ export async function askToForget(statement, done) {
   }
   const choose = items.length > 1 && h("a", { class: "small", href: `#/forget/${statement.id}` },
     maybe.length > MOST_OFFERED ? `See all ${maybe.length} that may say the same` : "Choose what goes, sentence by sentence");
-  const offered = { quoted: maybe.length > 0 && statement.content, maybe: maybe.slice(0, MOST_OFFERED) };
-  return confirmForget(sure.map((item) => item.id), done, { ...offered, remarks: [inNotes, choose] });
+  return confirmForget(sure.map((item) => item.id), done, { maybe: maybe.slice(0, MOST_OFFERED), remarks: [inNotes, choose] });
 }
