@@ -14,6 +14,7 @@ import pytest
 
 import ownmem
 from ownmem.handle import scope_of
+from ownmem.index.traits import ASKS
 from ownmem.store import packing, schema
 from ownmem.values.owner import Owner
 from scripts.build_sample_store import plain
@@ -98,6 +99,7 @@ def searched(mem):
         each._replace(
             version_seq=0,
             item_seq=0,
+            traits=each.traits & ASKS,
             postings=sorted(np.frombuffer(each.postings, packing.POSTING).tolist()),
             sentences=(),
         )

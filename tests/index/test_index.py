@@ -7,6 +7,7 @@ import pytest
 
 from ownmem import limits
 from ownmem.index.directions import Directions, steps_of
+from ownmem.recall import threads
 
 TEXTS = ["Plays the oboe", "Lives in Ghent", "Which tea do you drink?", "Oolong, since Monday"]
 TEXTS += ["The committee went through the accounts line by line. " * 30]
@@ -45,6 +46,7 @@ def answers(mem, then):
 def test_a_caught_up_index_recalls_like_a_fresh_one(
     opened, location, clock, monkeypatch, vector_bytes, seed
 ):
+    monkeypatch.setattr(threads, "_MANY_TURNS", 3)  # past which only some threads are made again
     rng, then = random.Random(seed), clock.now + timedelta(hours=6)
     reader, writer = (opened(location).for_user("kim") for _ in range(2))
     for _ in range(15):

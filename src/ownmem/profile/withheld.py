@@ -1,5 +1,6 @@
 """What the person has dismissed, or asked in a chat to have forgotten. No brief may hold it."""
 
+from bisect import bisect_left
 from collections.abc import Set
 from typing import Final
 
@@ -102,11 +103,11 @@ class Withheld:
         return self._found.dismissed[key]
 
     def _repeating(self, tx: Transaction, meant: int, gauge: Gauge) -> list[int]:
-        compared, found = self._found.repeats.get(meant, (0, []))
-        if compared < len(self._stored):
+        count, (compared, found) = len(self._stored), self._found.repeats.get(meant, (0, []))
+        if compared < count:
             found = found + self._repeating_from(tx, meant, gauge, compared)
-            self._found.repeats[meant] = len(self._stored), found
-        return [n for n in found if n < len(self._stored)]  # another thread may have seen more
+            self._found.repeats[meant] = count, found
+        return found[: bisect_left(found, count)]  # another thread may have seen more
 
     def _repeating_from(self, tx: Transaction, meant: int, gauge: Gauge, first: int) -> list[int]:
         stored = self._stored
