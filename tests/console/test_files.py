@@ -169,3 +169,18 @@ def test_uploads_of_one_name_are_kept_or_replaced_as_asked(page, mem):
     press(page, "Replace")
     expect(page.get_by_text("Uploaded 2 of 2")).to_be_visible()
     assert list(stored().values()) == ["Tea", "£5", "“Soup”", "Cake"]
+
+
+def test_no_document_moves_when_others_come_and_go(page, mem):
+    _, newer = (mem.upload_document(b"Text", name=name) for name in ("a.txt", "b.txt"))
+    page.clock.install()
+    page.goto("/#/documents")
+    older = rows(page, "Documents").filter(has_text="a.txt")
+    place = older.bounding_box()
+    mem.remove_document(newer.id)
+    mem.upload_document(b"Text", name="c.txt")
+    page.clock.run_for(5000)
+    expect(page.get_by_text("Removed b.txt.")).to_be_visible()
+    assert older.bounding_box() == place
+    press(page, "Show")
+    expect(rows(page, "Documents")).to_contain_text(["c.txt", "a.txt"])

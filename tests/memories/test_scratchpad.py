@@ -92,3 +92,12 @@ def test_an_update_can_be_held_to_a_version(mem):
     now = mem.get_scratchpad()
     assert now.fields == written == mem.read_scratchpad()
     assert "if_version" not in mem.update_scratchpad(if_version=now.version, active_topic="Rome")
+
+
+def test_an_update_from_before_an_erase_brings_nobody_back(engine, mem):
+    mem.update_scratchpad(active_topic="Madrid")
+    version = mem.get_scratchpad().version
+    mem.erase()
+    with pytest.raises(StaleError):
+        mem.update_scratchpad(if_version=version, active_topic="Rome")
+    assert engine.owners() == []

@@ -42,6 +42,8 @@ def merge(
 ) -> dict[str, Any]:
     if_version = checks.optional_name(if_version, "if_version")
     changes = scope.masked(checked(changes))
+    if if_version and if_version != get(scope).version:  # before a refusal could register anyone
+        raise StaleError
     scope = scope.pinned(create=True)
     with scope.write() as tx:
         before = stored_or_set_aside(tx)
