@@ -124,6 +124,14 @@ def test_a_plan_is_never_shown_without_its_end(mem, clock):
         assert "fell through" in mem.brief("What should I pack for Japan?", profile=with_profile)
 
 
+def test_a_change_comes_with_the_nearest_earlier_statement_whatever_its_subject(mem, clock):
+    earlier = ["I play the cello in an orchestra.", "Always answer in bullet points."]
+    say(mem, *earlier, at=clock.now - timedelta(days=20), session="one")
+    say(mem, "My wrist is so bad that I have given it all up.", session="two")
+    assert "given it all up" in mem.brief("cello orchestra")
+    assert "given it all up" not in mem.brief("bullet points")
+
+
 def test_an_event_is_current_only_until_it_is_over(mem, clock):
     say(mem, "My parents are visiting this Sunday.")
     assert stated(mem) == ["My parents are visiting this Sunday."]

@@ -71,6 +71,26 @@ def test_no_fact_is_there_twice(mem, profile):
     assert mem.brief("am I allergic to sesame?", profile=profile).count("sesame") == 1
 
 
+def test_a_fuller_wording_takes_the_place_of_an_earlier_one(mem):
+    said = [("I'm a nurse.", "I work as a nurse."), ("I have a parrot.", "I own a parrot.")]
+    for n, text in enumerate(text for pair in said for text in pair):
+        say(mem, text, session=str(n))
+    brief = mem.brief("what is my job, and what pet do I have?", profile=True)
+    assert [(short in brief, full in brief) for short, full in said] == [(False, True)] * 2
+
+
+def test_a_narrower_denial_does_not_stand_for_a_wider(mem):
+    say(mem, "I don't eat red meat.", session="one")
+    say(mem, "I don't eat meat.", session="two")
+    assert "I don't eat meat." in mem.brief("what should I cook?", profile=True)
+
+
+def test_an_end_is_no_rewording_of_what_it_ends(mem):
+    say(mem, "I wear contact lenses.", session="one")
+    say(mem, "I stopped wearing contact lenses.", session="two")
+    assert all("rewording" not in hit.explain for hit in mem.recall("do I wear contact lenses?"))
+
+
 def test_the_rest_of_a_memory_is_not_lost_to_its_statement(mem):
     mem.save(f"I'm allergic to sesame. {KEY}")
     brief = mem.brief(QUERIES[1], profile=True)

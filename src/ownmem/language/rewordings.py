@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Final
 
 from ownmem.language.calendar_words import WEEKDAYS
+from ownmem.language.claims import CLASSES
 from ownmem.language.words import fold, terms
 
 _LIKING: Final = frozenset(
@@ -65,9 +66,11 @@ class Gist:
         return [fold(value) for value in _VALUE.findall(self._text)]
 
     @cached_property
-    def stance(self) -> tuple[bool, frozenset[str]]:
-        """Is it denied? Is it past, future or asked?"""
-        return bool(_DENIAL.search(self._folded)), frozenset(_NOT_NOW.findall(self._folded))
+    def stance(self) -> tuple[bool, bool, frozenset[str]]:
+        """Is it denied or ended? Is it past, future or asked?"""
+        is_ended = not CLASSES["ends"].isdisjoint(self.words)
+        is_denied = bool(_DENIAL.search(self._folded))
+        return is_denied, is_ended, frozenset(_NOT_NOW.findall(self._folded))
 
     @property
     def is_ordered(self) -> bool:
@@ -83,7 +86,8 @@ class Gist:
         return bool(_SPEAKER.match(self._folded))
 
 
-def is_rewording(one: Gist, other: Gist) -> bool:
+def is_rewording(one: Gist, other: Gist, *, of_one_subject: bool = False) -> bool:
+    """Of two statements on one subject, one may add a word: "I work as a nurse", "I'm a nurse"."""
     less, more = sorted((one, other), key=lambda each: len(each.words))
     if not less.words or not set(less.words) <= set(more.words) or one.stance != other.stance:
         return False
@@ -94,7 +98,9 @@ def is_rewording(one: Gist, other: Gist) -> bool:
     if one.is_ordered or other.is_ordered or len(set(one.values + other.values)) > 1:
         return one.words == other.words and one.values == other.values
     if len(less.words) == 1:  # "likes cats" is not "has cats", nor "likes black cats"
-        return len(more.words) == 1 and one.likes == other.likes
+        is_denied = one.stance[0]  # and "eats no red meat" tells less than "eats no meat"
+        may_add = of_one_subject and not is_denied and not more.is_list
+        return len(more.words) <= 1 + may_add and one.likes == other.likes
     return len(more.words) - len(less.words) <= (0 if more.is_list else 1)
 
 

@@ -32,6 +32,7 @@ _LINKED: Final = 12
 _CHANGE_OF_SUBJECT: Final = -0.5
 _CHANGE_OF_TOPIC: Final = 2.0
 _CHANGE_OF_ANYTHING: Final = 2.5
+_CHANGE_OF_NEAREST: Final = 0.5
 _SAME_MATTER: Final = 4.5
 _MORE_IF_LIKELY: Final = 2.5
 _WORTH_JUDGING: Final = 2.0
@@ -131,9 +132,12 @@ class _Pool:
         is_change, lasting = self._is_change[later], self._lasting[later]
         bars = np.where(_TOPIC[subject] == _TOPIC[was], _CHANGE_OF_TOPIC, _CHANGE_OF_ANYTHING)
         bars[subject == was] = _CHANGE_OF_SUBJECT
+        # A change is of something, though the two may share no word and no subject.
+        nearest = closeness == closeness.max(where=is_change, initial=-np.inf)
+        least = np.where(nearest, bars.clip(max=_CHANGE_OF_NEAREST), bars)
         is_certain = np.minimum(self._certainty[earlier], self._certainty[later] * lasting)
         is_rival = (subject == was) & _IS_SINGLE[was] & (is_certain >= _CERTAIN)
-        changes = is_change & (closeness >= bars + 1 - lasting)
+        changes = is_change & (closeness >= least + 1 - lasting)
         return [
             changes | is_rival | ((subject == was) & (closeness >= _SAME_MATTER)),
             (changes & (closeness >= bars + _MORE_IF_LIKELY))

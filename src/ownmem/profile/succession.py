@@ -63,8 +63,8 @@ class Succession:
             links = self.links(waiting.pop(), allowed)
             later = [link.later for link in links if least <= link.strength < Strength.REPEAT]
             changes = [n for n in later if self._stored.marks[n] & rows.CHANGE]
-            # The last word, and the last that told of a change
-            waiting += {*later[:1], *changes[:1]} - found
+            # The last word, and two changes: the latest may be of something else.
+            waiting += {*later[:1], *changes[:2]} - found
             found.update(waiting)
         return sorted(found, key=self._time, reverse=True)
 

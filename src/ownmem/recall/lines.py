@@ -34,14 +34,18 @@ class Fact(NamedTuple):
     text: str
     gist: Gist
     at: datetime
+    subject: int | None = (
+        None  # of a statement with no marks: no change, bare answer or other language
+    )
 
     def tells(self, other: "Fact") -> bool:
         """Whether the other adds nothing to it."""
+        is_alike = self.subject is not None and self.subject == other.subject
         return self.speaker == other.speaker and (
             self.text == other.text
             or (
                 set(self.gist.words).issuperset(other.gist.words)
-                and is_rewording(self.gist, other.gist)
+                and is_rewording(self.gist, other.gist, of_one_subject=is_alike)
             )
         )
 
@@ -81,7 +85,9 @@ class Lines:
         text = f"{said.content} (asked: {said.asked})" if said.asked else said.content
         if n not in gists:
             gists[n] = Gist(text)
-        return Fact(self._speaker(said.name, said.author), text, gists[n], said.at)
+        stored = self._statements.stored
+        subject = None if stored.marks[n] else int(stored.subject[n])
+        return Fact(self._speaker(said.name, said.author), text, gists[n], said.at, subject)
 
     def statement(self, n: int, reason: str, heading: str = briefs.PROFILE_HEADING) -> Line:
         said, fact, row = self.record(n), self.fact(n), self._statements.stored.row[n]
