@@ -67,7 +67,7 @@ def visit(page):
 
 
 def picture(page):
-    return page.get_by_role("group", name="Entity graph")
+    return page.get_by_role("group", name="Graph of names")
 
 
 def dot(page, name):
@@ -75,7 +75,7 @@ def dot(page, name):
 
 
 def panel(page):
-    return page.get_by_role("complementary", name="Entity")
+    return page.get_by_role("complementary", name="Details")
 
 
 def title(page):
@@ -101,7 +101,7 @@ def corner(page):
     return box["x"] + 20, box["y"] + 20
 
 
-def find(page, text, box="Find an entity"):
+def find(page, text, box="Find a name"):
     page.get_by_role("combobox", name=box).fill(text)
     expect(page.get_by_role("option").first).to_be_visible()
     page.keyboard.press("Enter")
@@ -223,7 +223,7 @@ def test_merging_undoing_and_finding_by_alias(page, mem, people):
     visit(page)
     find(page, "bo")
     expect(title(page)).to_have_text("Bob")
-    find(page, "ROB", "Merge with another entity")
+    find(page, "ROB", "Merge with another name")
     panel(page).get_by_role("button", name="Merge as Robert").click()
     expect(panel(page)).to_contain_text("Also Bob")
     expect(dot(page, "Bob")).to_have_count(0)
@@ -247,7 +247,7 @@ def test_an_entity_that_has_gone_says_so(page, mem, people, expected_errors):
     visit(page)
     mem.delete_memory(mem.related_entities("Bob").memories[0].id)
     dot(page, "Bob").click()
-    expect(panel(page).get_by_role("alert")).to_contain_text("entity")
+    expect(panel(page).get_by_role("alert")).to_contain_text("no longer in the graph")
 
 
 def test_a_large_graph_is_cut_and_stays_readable(page, mem, crowd):
@@ -305,10 +305,10 @@ def test_no_shape_of_graph_puts_one_dot_on_another(page):
 
 def test_the_empty_graph_offers_to_index(page, mem):
     page.goto("/#/graph")
-    page.get_by_role("button", name="Index now").click()
-    expect(page.get_by_text("Indexing found no names")).to_be_visible()
+    page.get_by_role("button", name="Look for names").click()
+    expect(page.get_by_text("No names were found")).to_be_visible()
     mem.save("Maya works at Acme")
-    page.get_by_role("button", name="Index now").click()
+    page.get_by_role("button", name="Look for names").click()
     expect(dot(page, "Acme")).to_be_visible()
 
 
@@ -323,7 +323,7 @@ def test_hostile_names_show_as_typed(page, opened, location):
     find(page, "<img")
     expect(title(page)).to_have_text(markup)
     expect(panel(page).get_by_role("link")).to_have_text(f"{markup} knows {long}")
-    find(page, "<script>", "Merge with another entity")
+    find(page, "<script>", "Merge with another name")
     panel(page).get_by_role("button", name=f"Merge as {markup}").click()
     expect(panel(page)).to_contain_text(f"Also {long}")
     expect(page.locator("main img, main script")).to_have_count(0)
@@ -339,8 +339,8 @@ def test_another_owners_entities_appear_nowhere(page, other, people):
     visit(page)
     dot(page, "Maya").click()
     expect(title(page)).to_have_text("Maya")
-    page.get_by_role("combobox", name="Find an entity").fill("Z")
-    expect(page.get_by_text("No entity has that name")).to_be_visible()
+    page.get_by_role("combobox", name="Find a name").fill("Z")
+    expect(page.get_by_text("Nothing has that name")).to_be_visible()
     seen = page.content() + "".join(answer.text() for answer in answers)
     assert "Acme" in seen
     assert not any(name in seen for name in ("Zenith", "Zelda", "Zagreb"))

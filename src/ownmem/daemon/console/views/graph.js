@@ -2,6 +2,7 @@
 
 import { api } from "../api.js";
 import { fill, h } from "../dom.js";
+import { count } from "../format.js";
 import { countConflicts } from "../sidebar.js";
 import { button, empty, pageHead } from "../widgets.js";
 import { finder } from "./graph/finder.js";
@@ -13,7 +14,7 @@ import { ZOOM_STEP } from "./graph/viewport.js";
 
 const MOST_DRAWN = 300;
 const KEYS =
-  "Arrows pan, + and − zoom, 0 fits. Tab reaches the entities: arrows move among them, Enter opens one.";
+  "Arrows pan, + and − zoom, 0 fits. Tab reaches the names: arrows move among them, Enter opens one.";
 
 export async function render(container) {
   let model;
@@ -27,9 +28,9 @@ export async function render(container) {
     reload: changed,
     isDrawn: (id) => model.byId.has(id),
   });
-  const summary = h("span", {}, "The people, places and things that memories name.");
+  const summary = h("span", {}, "The people, places and things in your own words, notes and documents.");
   const legend = h("ul", { class: "graph-legend", "aria-label": "Legend" });
-  const find = finder({ id: "graph-find", label: "Find an entity", entities, choose: ({ id }) => goTo(id) });
+  const find = finder({ id: "graph-find", label: "Find a name", entities, choose: ({ id }) => goTo(id) });
   const body = h("div", {}, h("p", { class: "muted" }, "Loading…"));
   const explorer = h(
     "div",
@@ -100,16 +101,16 @@ export async function render(container) {
 }
 
 function summaryOf({ entities, total }) {
-  if (entities.length === total) return `${total} ${total === 1 ? "entity" : "entities"}, sized by mentions.`;
+  if (entities.length === total) return `${count(total, "name")}. The larger the dot, the more it comes up.`;
   const cut = h("strong", {}, `${entities.length} of ${total.toLocaleString()}`);
-  return ["Showing the most mentioned ", cut, " entities. Find reaches them all."];
+  return ["Showing the most mentioned ", cut, " names. Search finds the rest."];
 }
 
 function legendOf({ entities }) {
   const types = TYPES.filter((type) => entities.some((entity) => entity.type === type));
   return [
     types.map((type) => h("li", {}, swatch(type), type)),
-    h("li", {}, h("span", { class: "graph-rule" }), "stated relation"),
+    h("li", {}, h("span", { class: "graph-rule" }), "related"),
     h("li", {}, h("span", { class: "graph-rule is-dashed" }), "mentioned together"),
   ];
 }
@@ -128,19 +129,19 @@ function zoomButtons(viewport) {
 function emptyState(changed) {
   const report = h("div", { role: "status" });
   async function index() {
-    fill(report, h("p", {}, "Indexing…"));
+    fill(report, h("p", {}, "Looking…"));
     const { warnings } = await api.post("/index", {}).finally(() => fill(report));
     if ((await api.get("/entities", { limit: 1 })).length > 0) return changed();
     fill(
       report,
-      h("p", {}, "Indexing found no names. Add a memory that names someone, such as “Maya works at Acme”."),
+      h("p", {}, "No names were found. Add a memory that names someone, such as “Maya works at Acme”."),
       warnings.map((warning) => h("p", { class: "notice" }, warning)),
     );
   }
   return empty(
-    "No entities yet",
-    "Indexing reads memories and documents for names, and for how they are related.",
-    button("Index now", index, { class: "primary" }),
+    "No names yet",
+    "The people, places and things that you mention will appear here, with how they are related.",
+    button("Look for names", index, { class: "primary" }),
     report,
   );
 }

@@ -2,6 +2,7 @@
 
 import { fill, h } from "../../dom.js";
 import { swatch } from "./swatch.js";
+import { shownName } from "./wording.js";
 
 const SHOWN = 8;
 
@@ -9,7 +10,7 @@ const SHOWN = 8;
 export function finder({ id, label, entities, choose }) {
   let matches = [];
   let active = 0;
-  const list = h("ul", { id: `${id}-matches`, role: "listbox", "aria-label": "Matching entities" });
+  const list = h("ul", { id: `${id}-matches`, role: "listbox", "aria-label": "Matching names" });
   const note = h("p", { class: "muted small", role: "status" });
   // A press must not take the focus, or the list would close before the click.
   const keepFocus = (event) => event.preventDefault();
@@ -34,7 +35,7 @@ export function finder({ id, label, entities, choose }) {
       const all = await entities();
       if (typed !== input.value) return;
       matches = matching(all, typed).slice(0, SHOWN);
-      fill(note, matches.length === 0 && "No entity has that name.");
+      fill(note, matches.length === 0 && "Nothing has that name.");
     } catch (error) {
       matches = [];
       fill(note, error.message);
@@ -49,7 +50,7 @@ export function finder({ id, label, entities, choose }) {
       "li",
       { id: `${id}-${place}`, role: "option", onclick: () => pick(entity) },
       swatch(entity.type),
-      h("bdi", {}, entity.name),
+      h("bdi", {}, shownName(entity.name)),
     );
   }
 
@@ -87,9 +88,17 @@ export function finder({ id, label, entities, choose }) {
 // Whole names come first, then beginnings. Within each, the most mentioned stay first.
 function matching(entities, typed) {
   const wanted = plain(typed.trim());
-  const spellings = entities.map((entity) => [entity.name, ...entity.aliases].map(plain));
+  const spellings = entities.map((entity) => namesOf(entity).map(plain));
   const tests = [(name) => name === wanted, (name) => name.startsWith(wanted), (name) => name.includes(wanted)];
   return [...new Set(tests.flatMap((test) => entities.filter((_, at) => spellings[at].some(test))))];
+}
+
+export function isCalled(entity, typed) {
+  return namesOf(entity).some((name) => name.toLowerCase() === typed.trim().toLowerCase());
+}
+
+function namesOf({ name, aliases }) {
+  return [name, ...aliases].map(shownName);
 }
 
 function plain(text) {

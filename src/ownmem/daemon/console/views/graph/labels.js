@@ -1,11 +1,12 @@
 // Chooses which labels fit, and where. Zooming in opens gaps, so more of them appear.
 
-const HEIGHT = 16;
+const HEIGHT = 18;
 const GAP = 3;
 const LONGEST = 26;
 const PIXELS_EACH = 5000;
 const FEWEST_TRIED = 30;
-const LEADING_SHARE = 0.5;
+const ALONG = [0.5, 0.6, 0.4, 0.7, 0.3];
+const LEADERS = 3;
 
 export function shortened(name) {
   const letters = Array.from(new Intl.Segmenter().segment(name), (each) => each.segment);
@@ -20,8 +21,8 @@ export function shortened(name) {
 export function placeLabels(dots, screen) {
   const most = Math.max(FEWEST_TRIED, (screen.width * screen.height) / PIXELS_EACH);
   const visible = dots.filter(({ x, y }) => inside({ x, y, rx: 0, ry: 0 }, screen));
-  const discs = visible.map(({ x, y, radius }) => ({ x, y, rx: radius, ry: radius }));
-  const leaders = discs.slice(0, most * LEADING_SHARE);
+  const discs = visible.map(discOf);
+  const leaders = discs.slice(0, LEADERS);
   const clearOf = (boxes) => (box) => !boxes.some((other) => overlap(box, other));
   const placed = new Map();
   visible.slice(0, most).forEach((dot, rank) => {
@@ -34,6 +35,28 @@ export function placeLabels(dots, screen) {
   return placed;
 }
 
+/**
+ * Places `{from, to, labelWidth}` along their lines, where they cover no dot and no other label.
+ * `taken` are the boxes of the names. One that fits nowhere is left out: the panel has it.
+ */
+export function placeAlong(lines, dots, taken, screen) {
+  const boxes = [...taken, ...dots.map(discOf)];
+  const placed = new Map();
+  for (const line of lines) {
+    const { from, to, labelWidth } = line;
+    const at = (share) => ({ x: from.x + share * (to.x - from.x), y: from.y + share * (to.y - from.y) });
+    const box = ALONG.map((share) => ({ ...at(share), rx: labelWidth / 2 + 2, ry: HEIGHT / 2 })).find(
+      (each) => inside(each, screen) && !boxes.some((other) => overlap(each, other)),
+    );
+    if (box) boxes.push(placed.set(line, box).get(line));
+  }
+  return placed;
+}
+
+function discOf({ x, y, radius }) {
+  return { x, y, rx: radius, ry: radius };
+}
+
 function candidates({ x, y, radius, labelWidth }) {
   const [rx, ry] = [labelWidth / 2 + 2, HEIGHT / 2];
   const [across, down] = [radius + GAP + rx, radius + GAP / 2 + ry];
@@ -42,6 +65,7 @@ function candidates({ x, y, radius, labelWidth }) {
     { x: x + across, y, rx, ry },
     { x: x - across, y, rx, ry },
     { x, y: y - down, rx, ry },
+    ...[down, -down].flatMap((dy) => [rx - GAP, GAP - rx].map((dx) => ({ x: x + dx, y: y + dy, rx, ry }))),
   ];
 }
 

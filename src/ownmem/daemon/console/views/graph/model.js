@@ -1,5 +1,7 @@
 // The API's graph as nodes and the links worth drawing.
 
+import { isSelf } from "./wording.js";
+
 export const TYPES = ["person", "organization", "place", "product", "event", "thing"];
 
 const SMALLEST = 6;
@@ -11,7 +13,7 @@ export function modelOf(graph) {
   const nodes = graph.entities.map((entity) => ({
     entity,
     radius: SMALLEST + (LARGEST - SMALLEST) * Math.sqrt((entity.mentions - 1) / most),
-    isPerson: entity.name === "User",
+    isPerson: isSelf(entity),
     neighbours: new Set(),
   }));
   const byId = new Map(nodes.map((node) => [node.entity.id, node]));

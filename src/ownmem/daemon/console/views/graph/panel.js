@@ -3,16 +3,18 @@
 import { api } from "../../api.js";
 import { fill, h } from "../../dom.js";
 import { count, linkTo } from "../../format.js";
-import { button, problem } from "../../widgets.js";
+import { button, problem, toastUndo } from "../../widgets.js";
 import { corrections } from "./correction.js";
 import { finder } from "./finder.js";
 import { swatch } from "./swatch.js";
+import { isSelf, otherNames, sentence, shownName } from "./wording.js";
 
+const GONE = "This name is no longer in the graph.";
 const FIRST_LINKS = 10;
 const FIRST_MEMORIES = 4;
 
 export class Panel {
-  element = h("aside", { class: "graph-panel", "aria-label": "Entity", tabindex: -1, hidden: true });
+  element = h("aside", { class: "graph-panel", "aria-label": "Details", tabindex: -1, hidden: true });
   #view;
   #latest;
 
@@ -33,10 +35,11 @@ export class Panel {
     const asked = (this.#latest = Promise.all([
       api.get("/entities/related", { name_or_id: id }),
       api.get("/entity-merges"),
+      api.get("/entity-conflicts"),
     ]));
     const content = await asked.then(
       (answers) => this.#content(...answers),
-      (error) => [this.#head("Entity"), problem(error.message)],
+      (error) => [this.#head("Details"), problem(error.code === "not_found" ? GONE : error.message)],
     );
     if (asked !== this.#latest) return;
     fill(this.element, content);
@@ -49,20 +52,17 @@ export class Panel {
     return h("header", {}, h("h2", { class: "text" }, title), h("button", close, "×"));
   }
 
-  #content({ entity, relations, co_mentions: coMentions, memories }, merges) {
+  #content({ entity, relations, co_mentions: coMentions, memories }, merges, doubts) {
     const mentions = count(entity.mentions, "mention");
     const folds = merges.filter((merge) => merge.entity_id === entity.id);
+    const alike = doubts.filter((doubt) => [doubt.existing.id, doubt.new.id].includes(entity.id));
+    const aliases = otherNames(entity);
     const end = (id, name) =>
       id === entity.id
         ? h("bdi", {}, name)
         : h("button", { class: "graph-link", onclick: () => this.#view.open(id) }, h("bdi", {}, name));
-    const relation = (link) => [
-      end(link.source_id, link.source),
-      h("span", { class: "muted" }, ` ${link.type.replaceAll("_", " ")} `),
-      end(link.target_id, link.target),
-    ];
     const coMention = (link) => [
-      end(link.target_id, link.target),
+      end(link.target_id, shownName(link.target)),
       link.mentions > 1 && h("span", { class: "muted small" }, ` ×${link.mentions.toLocaleString()}`),
     ];
     const memory = (each) => h("a", { class: "text", href: linkTo(each) }, each.content);
@@ -70,17 +70,36 @@ export class Panel {
       h(
         "div",
         {},
-        this.#head(entity.name),
+        this.#head(shownName(entity.name)),
         h("p", { class: "muted small" }, swatch(entity.type), ` ${entity.type} · ${mentions}`),
-        entity.aliases.length > 0 && h("p", { class: "muted small" }, `Also ${entity.aliases.join(", ")}`),
+        aliases.length > 0 && h("p", { class: "muted small" }, `Also ${aliases.join(", ")}`),
       ),
       !this.#view.isDrawn(entity.id) && h("p", { class: "notice small" }, "Not among those in the picture."),
-      section("Relations", null, relations, relation),
+      section("Is this the same?", "graph-doubts", alike, (doubt) => this.#doubt(doubt, entity)),
+      section("Relations", null, relations, (link) => sentence(link, end)),
       section("Mentioned with", "graph-chips", coMentions, coMention),
       section("Latest memories", "graph-memories", memories, memory, FIRST_MEMORIES),
       section("Merged names", "graph-folds", folds, (merge) => this.#fold(merge)),
       this.#merger(entity),
-      corrections(entity, this.#view.reload),
+      corrections(entity, this.#view),
+    ];
+  }
+
+  #doubt(doubt, entity) {
+    const other = doubt.new.id === entity.id ? doubt.existing : doubt.new;
+    const kept = isSelf(doubt.new) ? "new" : "existing";
+    const answer = (action, id) => async () => {
+      await api.post(`/conflicts/${doubt.id}/resolve`, { action });
+      await this.#view.reload(id);
+      toastUndo(action === "keep_both" ? "Kept apart." : "Merged.", async () => {
+        await api.post(`/conflicts/${doubt.id}/revert`);
+        await this.#view.reload(entity.id);
+      });
+    };
+    return [
+      h("bdi", {}, shownName(other.name)),
+      button("Same", answer(`keep_${kept}`, doubt[kept].id)),
+      button("Different", answer("keep_both", entity.id)),
     ];
   }
 
@@ -93,9 +112,9 @@ export class Panel {
       h(
         "span",
         {},
-        h("bdi", {}, merge.other),
+        h("bdi", {}, shownName(merge.other)),
         h("span", { class: "muted" }, " into "),
-        h("bdi", {}, merge.keep),
+        h("bdi", {}, shownName(merge.keep)),
         merge.automatic && h("span", { class: "muted" }, ", automatically"),
       ),
       button("Undo", undo, { "aria-label": `Undo the merge of ${merge.other}` }),
@@ -105,13 +124,13 @@ export class Panel {
   #merger(entity) {
     const question = h("div", { class: "stack" });
     const keeping = (keep, other) =>
-      button(`Merge as ${keep.name}`, async () => {
+      button(`Merge as ${shownName(keep.name)}`, async () => {
         const merge = await api.post("/entity-merges", { keep: keep.id, other: other.id });
         await this.#view.reload(merge.entity_id);
       });
     const box = finder({
       id: "graph-merge",
-      label: "Merge with another entity",
+      label: "Merge with another name",
       entities: async () => (await this.#view.entities()).filter(({ id }) => id !== entity.id),
       choose(other) {
         const cancel = () => {

@@ -1,9 +1,10 @@
 // The graph as SVG. It is drawn in screen pixels, so text and lines keep their size at any zoom.
 
 import { svg } from "../../dom.js";
-import { placeLabels, shortened } from "./labels.js";
+import { placeAlong, placeLabels, shortened } from "./labels.js";
 import { boundsOf, layOut } from "./layout.js";
 import { Viewport } from "./viewport.js";
+import { shownName } from "./wording.js";
 
 const REACH = 14; // How far a click or a finger may miss a dot.
 const SMALLEST_RADIUS = 4;
@@ -15,7 +16,7 @@ export class Picture {
     class: "graph-picture",
     tabindex: 0,
     role: "group",
-    "aria-label": "Entity graph",
+    "aria-label": "Graph of names",
     "aria-describedby": "graph-keys",
   });
   viewport = new Viewport(this.element, () => this.#redrawSoon());
@@ -26,6 +27,7 @@ export class Picture {
   );
   #faded = svg("path", { class: "graph-faded" });
   #edgeLabels = svg("g", { class: "graph-edge-labels", "aria-hidden": true });
+  #captions = [];
   #selected = null;
   #frame = 0;
   #choose;
@@ -46,6 +48,7 @@ export class Picture {
   show(model) {
     this.#model = model;
     this.#selected = null;
+    this.#caption();
     this.viewport.measure();
     layOut(model.nodes, model.drawn, this.viewport.width / this.viewport.height || 1);
     this.#dots = new Map(model.nodes.map((node) => [node, this.#dotFor(node)]));
@@ -72,6 +75,7 @@ export class Picture {
       circle.setAttribute("aria-pressed", node === this.#selected);
       label.classList.toggle("is-selected", node === this.#selected);
     }
+    this.#caption();
     this.viewport.measure();
     if (this.#selected) this.viewport.reveal(this.#selected);
   }
@@ -89,8 +93,22 @@ export class Picture {
     return node === this.#selected || this.#selected.neighbours.has(node);
   }
 
+  // What each of the selection's relations is. Measuring text is slow, so it is done once.
+  #caption() {
+    const selected = this.#selected;
+    const own = this.#model.links.filter(({ stated, source, target }) => stated && [source, target].includes(selected));
+    const byEnd = Map.groupBy(own, ({ source, target }) => (source === selected ? target : source));
+    this.#captions = [...byEnd].slice(0, MOST_EDGE_LABELS).map(([end, links]) => ({
+      from: this.#dots.get(selected),
+      to: this.#dots.get(end),
+      label: svg("text", { class: "graph-label" }, links.map((link) => link.type.replaceAll("_", " ")).join(", ")),
+    }));
+    this.#edgeLabels.replaceChildren(...this.#captions.map((caption) => caption.label));
+    for (const caption of this.#captions) caption.labelWidth = caption.label.getComputedTextLength();
+  }
+
   #dotFor(node) {
-    const { name, type } = node.entity;
+    const [name, type] = [shownName(node.entity.name), node.entity.type];
     const circle = svg(
       "circle",
       { class: "graph-dot", "data-type": type, role: "button", "aria-label": name, tabindex: -1 },
@@ -98,7 +116,7 @@ export class Picture {
     );
     circle.addEventListener("keydown", (event) => this.#key(event, node));
     circle.addEventListener("focus", () => this.#makeTabStop(node));
-    return { node, circle, label: svg("text", { class: "graph-label" }, node.isPerson ? "You" : shortened(name)) };
+    return { node, circle, label: svg("text", { class: "graph-label" }, shortened(name)) };
   }
 
   // One Tab stop for all the entities, or there would be hundreds to get past.
@@ -161,12 +179,6 @@ export class Picture {
     trace(this.#paths["co-mentions"], lit.filter((link) => !link.stated), line);
     trace(this.#paths.relations, stated, line);
     trace(this.#paths.arrows, stated, arrowhead);
-    const byEnd = Map.groupBy(selected ? stated : [], ({ source, target }) => (source === selected ? target : source));
-    this.#edgeLabels.replaceChildren(...[...byEnd].slice(0, MOST_EDGE_LABELS).map(([end, links]) => {
-      const [from, to] = [this.#dots.get(selected), this.#dots.get(end)];
-      const words = links.map((link) => link.type.replaceAll("_", " ")).join(", ");
-      return svg("text", { x: (from.x + to.x) / 2, y: (from.y + to.y) / 2 }, words);
-    }));
   }
 
   #drawLabels() {
@@ -176,10 +188,11 @@ export class Picture {
       ? [this.#dots.get(selected), ...dots.filter(({ node }) => node !== selected && this.#isNear(node))]
       : dots;
     const placed = placeLabels(wanted, this.viewport);
-    for (const dot of dots) {
-      const at = placed.get(dot);
-      dot.label.classList.toggle("is-shown", at !== undefined);
-      if (at) setAttributes(dot.label, { x: at.x, y: at.y });
+    const along = placeAlong(this.#captions, wanted, placed.values(), this.viewport);
+    for (const each of [...dots, ...this.#captions]) {
+      const at = placed.get(each) ?? along.get(each);
+      each.label.classList.toggle("is-shown", at !== undefined);
+      if (at) setAttributes(each.label, { x: at.x, y: at.y });
     }
   }
 }
