@@ -63,3 +63,16 @@ def test_everyday_names_get_their_types(mem):
         **dict.fromkeys(["Ghent", "Leeds", "Munich"], "place"),
         **dict.fromkeys(["Acme", "St Mary's Hospital", "Marks & Spencer"], "organization"),
     }
+
+
+def test_renaming_makes_no_twins(mem):
+    mem.update_entity("Acme", name="Acme Tools")
+    for taken in ("robert", "ACME", "acme tools"):
+        with pytest.raises(ownmem.InvalidInputError, match="Merge"):
+            mem.update_entity("Bob", name=taken)
+    mem.remove_entity("Robert")
+    assert mem.update_entity("Bob", name="Robert").mentions == 2
+    mem.update_entity("Robert", name="Zebedee")
+    mem.save("Send a card to Zebedee")
+    mem.index()
+    assert [each.mentions for each in mem.list_entities() if each.type == "person"] == [3]

@@ -132,7 +132,7 @@ def test_the_listener_of_a_turn_is_not_its_subject():
 
 
 def test_types_come_from_context():
-    found = extract("Ana works at Acme and lives in Oslo. I use Vim. We saw Dr. Lee and Zorblat.")
+    found = extract("Ana works at Acme and lives in Oslo. I use Vim. We saw Dr. Lee and Star Trek.")
     assert {name.text: name.type for name in found.names} == {
         "Ana": "person",
         "Acme": "organization",
@@ -140,7 +140,7 @@ def test_types_come_from_context():
         "User": "person",
         "Vim": "product",
         "Dr. Lee": "person",
-        "Zorblat": "thing",
+        "Star Trek": "thing",
     }
 
 

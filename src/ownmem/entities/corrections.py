@@ -1,6 +1,9 @@
 """What a person says of an entity. It is kept with the spelling, which a rebuild leaves alone."""
 
+from ownmem.corpus.names import Spelling
+from ownmem.entities import folds
 from ownmem.entities.extractor import NAME_CHARS, TYPES
+from ownmem.entities.spellings import key, keys
 from ownmem.entities.views import Census
 from ownmem.errors import InvalidInputError
 from ownmem.records.entities import Entity
@@ -16,9 +19,8 @@ def update(scope: Scope, name_or_id: str, name: str | None, kind: str | None) ->
     with scope.write() as tx:
         census = Census(tx, scope.now(), with_removed=True)
         root = census.spellings.by_seq[census.find(name_or_id)]
-        for other in census.members.keys() - {root.seq} if label else ():
-            if census.entity(other).name == label:
-                raise InvalidInputError("Another entity has that name. Merge the two instead.")
+        if label and label != census.entity(root.seq).name:
+            _take_name(tx, census, root, label, scope.now())
         _set(tx, root.id, label or root.label, kind or root.kind, is_removed=False)
         return Census(tx, scope.now()).entity(root.seq)
 
@@ -28,6 +30,16 @@ def remove(scope: Scope, name_or_id: str) -> None:
         census = Census(tx, scope.now())
         root = census.spellings.by_seq[census.find(name_or_id)]
         _set(tx, root.id, root.label, root.kind, is_removed=True)
+
+
+def _take_name(tx: Transaction, census: Census, root: Spelling, label: str, now: int) -> None:
+    """An entity of that name that is out of sight is merged here, since nobody else can."""
+    spellings = census.spellings
+    named = {spellings.root(s.seq) for s in spellings if key(label) in keys(s.name, s.label)}
+    for other in (spellings.by_seq[seq] for seq in sorted(named - {root.seq})):
+        if other.seq in census.members and not other.is_removed:
+            raise InvalidInputError("Another entity has that name. Merge the two instead.")
+        folds.fold(tx, root, other, folds.CHOSEN, now)
 
 
 def _set(

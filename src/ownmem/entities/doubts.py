@@ -1,12 +1,13 @@
-"""Near spellings that wait for a person to say whether they are one entity."""
+"""Similar names that wait for a person to say whether they are one entity."""
 
+from collections import defaultdict
 from collections.abc import Iterable
 from typing import Final, NamedTuple
 
 from ownmem.corpus import writing
 from ownmem.corpus.names import Spellings
 from ownmem.entities import folds
-from ownmem.entities.views import Census
+from ownmem.entities.views import Census, shown
 from ownmem.errors import InvalidInputError
 from ownmem.records import Action
 from ownmem.records.entities import Entity, EntityConflict
@@ -15,6 +16,10 @@ from ownmem.store.base import Transaction
 from ownmem.values import checks
 from ownmem.values.times import from_micros
 
+MOST_ASKED: Final = 3  # of one spelling, so that a family of names asks few questions
+
+_SHORT: Final = "One name is a part of the other."
+_SHORTENED: Final = ({"person"}, {"organization"})  # York is not New York
 _SETTLED: Final = "This conflict is no longer open. To settle it differently, revert it first."
 _CHANGED: Final = (
     "This cannot be undone: the entities have changed since. "
@@ -70,11 +75,35 @@ def answer(
         )
 
 
+def ask_of_short_names(tx: Transaction, mentioned: set[int], now: int) -> None:
+    """Whether "Priya" is "Priya Shah", once for each pair of which one has just been mentioned."""
+    spellings, asked = Spellings(tx), []
+    fuller = defaultdict(list)
+    for each in spellings:
+        words = each.words.split()
+        parts = (part for n in range(1, len(words)) for part in (words[:n], words[n:]))
+        for part in dict.fromkeys(map(" ".join, parts)):
+            fuller[part].append(each.seq)
+    met = {doubt.entities(spellings) for doubt in load(tx)}
+    for short in spellings:
+        for full in fuller.get(short.words, [])[:MOST_ASKED]:
+            doubt = Doubt(full, short.seq, _SHORT, now)
+            roots = doubt.entities(spellings)
+            if {short.seq, full} & mentioned and len(roots) > 1 and roots not in met:
+                met.add(roots)
+                asked.append(doubt)
+    if asked:
+        census = Census(tx, now)
+        types = [{census.entity(root).type for root in each.entities(spellings)} for each in asked]
+        add(tx, [each for each, found in zip(asked, types, strict=True) if found in _SHORTENED])
+
+
 def listed(scope: Scope, *, resolved: bool) -> list[EntityConflict]:
     with scope.read() as tx:
-        if not (doubts := load(tx)):
+        if not load(tx):
             return []
-        census = Census(tx, scope.now())
+    with shown(scope) as (tx, census):
+        doubts = load(tx)
     if resolved:
         found = [_record(census, doubt) for doubt in reversed(doubts) if doubt.resolution]
         return [each for each in found if each.existing.mentions and each.new.mentions]

@@ -7,6 +7,7 @@ from typing import Final, Protocol
 from ownmem.entities.spellings import key
 
 TYPES: Final = ("person", "place", "organization", "product", "event", "thing")
+UNTYPED: Final = "thing"
 SELF: Final = "User"  # the person whose memory it is, when nothing names them
 
 MOST_NAMES: Final = 50
@@ -61,7 +62,7 @@ def gather(names: Iterable[Name], links: Iterable[Link]) -> Extraction:
         if not 0 < len(name.text) <= NAME_CHARS:
             continue
         if known := found.get(spelling := key(name.text)):
-            if known.type == "thing":
+            if known.type == UNTYPED:
                 found[spelling] = Name(known.text, name.type)
         elif len(found) < MOST_NAMES:
             found[spelling] = name

@@ -31,6 +31,10 @@ def key(name: str) -> str:
     return _SEPARATORS.sub(_meaningful_part, plain) or name
 
 
+def keys(*names: str | None) -> set[str]:
+    return {key(name) for name in names if name}
+
+
 def _meaningful_part(run: re.Match[str]) -> str:
     before, after = run.string[run.start() - 1 : run.start()], run.string[run.end() : run.end() + 1]
     if before.isdigit() and after.isdigit():  # v1.2

@@ -1,7 +1,8 @@
 """Reading the graph."""
 
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager
 from functools import cache
 from itertools import combinations
 from typing import Final
@@ -10,14 +11,16 @@ from ownmem import limits
 from ownmem.corpus import reading
 from ownmem.corpus.names import Spellings
 from ownmem.corpus.reading import LIVE
+from ownmem.entities.extractor import UNTYPED
 from ownmem.entities.spellings import key
-from ownmem.errors import InvalidInputError, NotFoundError
+from ownmem.entities.standing import Standing
+from ownmem.errors import EmbeddingMismatchError, InvalidInputError, NotFoundError
+from ownmem.profile import backlog
+from ownmem.profile.statements import statements_of
 from ownmem.records.entities import CoMention, Entity, Graph, Related, Relation
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
 from ownmem.values import checks
-
-UNTYPED: Final = "thing"
 
 _LIVE_MENTIONS: Final = f"""
 SELECT m.entity_seq, m.version_seq, m.type FROM mentions m
@@ -40,12 +43,22 @@ WHERE r.owner_id = :owner AND {reading.LIVE}"""
 class Census:
     """Here an entity goes by the `seq` of its root spelling."""
 
-    def __init__(self, tx: Transaction, now: int, *, with_removed: bool = False) -> None:
-        self.spellings = Spellings(tx)
+    def __init__(
+        self,
+        tx: Transaction,
+        now: int,
+        standing: Standing | None = None,
+        *,
+        with_removed: bool = False,
+    ) -> None:
+        self.spellings, self._now, self._standing = Spellings(tx), now, standing
+        by_seq = self.spellings.by_seq
         # For each spelling that is in use, the type that each version gives it.
         self.uses: dict[int, dict[int, str]] = defaultdict(dict)
         for seq, version_seq, entity_type in tx.rows(_LIVE_MENTIONS, now=now):
-            if with_removed or not self.spellings.by_seq[self.spellings.root(seq)].is_removed:
+            if standing and standing.is_withheld(version_seq, by_seq[seq]):
+                continue
+            if with_removed or not by_seq[self.spellings.root(seq)].is_removed:
                 self.uses[seq][version_seq] = entity_type
         self.members: dict[int, list[int]] = {}
         self.versions: dict[int, set[int]] = {}
@@ -77,6 +90,16 @@ class Census:
             aliases=tuple(aliases),
         )
 
+    def stated(self, tx: Transaction) -> Stated:
+        root, by_seq, standing = self.spellings.root, self.spellings.by_seq, self._standing
+        found = {
+            (root(source), root(target), relation, version)
+            for source, target, relation, version in tx.rows(_LIVE_RELATIONS, now=self._now)
+            if not standing or standing.holds(version, by_seq[source], relation, by_seq[target])
+        }
+        shown = self.members
+        return Counter(s[:3] for s in found if s[0] != s[1] and s[0] in shown and s[1] in shown)
+
     def find(self, name_or_id: object) -> int:
         wanted = checks.text(name_or_id, "An entity's name or id", limits.NAME_CHARS, blank=True)
         by_id = self.spellings.by_id.get(wanted)
@@ -98,20 +121,29 @@ class Census:
         raise NotFoundError(_NOT_FOUND)
 
 
+@contextmanager
+def shown(scope: Scope) -> Iterator[tuple[Transaction, Census]]:
+    """A read of the graph, less what has gone from the profile."""
+    with ExitStack() as stack:
+        try:
+            tx, index, gauge = stack.enter_context(backlog.search(scope))
+            standing = Standing(tx, statements_of(tx, index, gauge), scope.now())
+        except EmbeddingMismatchError:  # there is no profile until reembed()
+            tx, standing = stack.enter_context(scope.read()), None
+        yield tx, Census(tx, scope.now(), standing)
+
+
 def entities(scope: Scope, limit: int | None) -> list[Entity]:
     limit = _checked(limit)
-    with scope.read() as tx:
-        census = Census(tx, scope.now())
-    return [census.entity(root) for root in census.ranked()[:limit]]
+    with shown(scope) as (_, census):
+        return [census.entity(root) for root in census.ranked()[:limit]]
 
 
 def graph(scope: Scope, limit: int | None) -> Graph:
-    limit, now = _checked(limit), scope.now()
-    with scope.read() as tx:
-        census = Census(tx, now)
-        stated = _stated(tx, census, now)
-    shown = census.ranked()[:limit]
-    places = {root: place for place, root in enumerate(shown)}
+    limit = _checked(limit)
+    with shown(scope) as (tx, census):
+        stated = census.stated(tx)
+    places = dict.fromkeys(census.ranked()[:limit])
     together: Counter[tuple[int, int]] = Counter()
     for named in _company(census).values():
         together.update(combinations([root for root in named if root in places], 2))
@@ -119,18 +151,15 @@ def graph(scope: Scope, limit: int | None) -> Graph:
         {link: n for link, n in stated.items() if link[0] in places and link[1] in places}
     )
     return Graph(
-        [census.entity(root) for root in shown],
+        [census.entity(root) for root in places],
         *_links(census, among, together),
         total=len(census.members),
     )
 
 
 def related(scope: Scope, name_or_id: str) -> Related:
-    now = scope.now()
-    with scope.read() as tx:
-        census = Census(tx, now)
-        root = census.find(name_or_id)
-        stated = _stated(tx, census, now)
+    with shown(scope) as (tx, census):
+        root, stated = census.find(name_or_id), census.stated(tx)
         latest = sorted(census.versions[root], reverse=True)[:_RELATED_MEMORIES]
         memories = reading.memories(tx, sorted(reading.by_seq(tx, latest).values(), reverse=True))
     company = _company(census)
@@ -146,16 +175,6 @@ def related(scope: Scope, name_or_id: str) -> Related:
 
 def _checked(limit: int | None) -> int | None:
     return None if limit is None else checks.count(limit, "limit", limits.BATCH_ITEMS)
-
-
-def _stated(tx: Transaction, census: Census, now: int) -> Stated:
-    root = census.spellings.root
-    statements = {
-        (root(source), root(target), relation, version)
-        for source, target, relation, version in tx.rows(_LIVE_RELATIONS, now=now)
-    }
-    shown = census.members
-    return Counter(s[:3] for s in statements if s[0] != s[1] and s[0] in shown and s[1] in shown)
 
 
 def _company(census: Census) -> dict[int, list[int]]:

@@ -8,9 +8,9 @@ from typing import Final
 
 from ownmem.corpus import names
 from ownmem.corpus.reading import Version
-from ownmem.entities.rules.words import NEVER_NAMES, OPENERS, PETS, ROLES
 from ownmem.index.traits import is_assistant
 from ownmem.language import places
+from ownmem.language.everyday import NEVER_NAMES, OPENERS, PARTED, PETS, ROLES
 from ownmem.language.sentences import every_sentence, without
 from ownmem.language.words import terms
 from ownmem.store.base import Transaction
@@ -20,7 +20,6 @@ _REACH: Final = 6
 _PRONOUNS: Final = {"he": ("he", "him", "his", "himself"), "she": ("she", "her", "hers", "herself")}
 _EX: Final = "ex"
 _ROLES: Final = ROLES | PETS | {_EX}
-_PARTED: Final = re.compile(r"\b(?:(?:broke|broken|breaking|break|split) ?up|divorc\w+|dumped)\b")
 _CAPITALISED: Final = re.compile(r"\b[^\W\d_]{2,}")
 
 
@@ -137,7 +136,7 @@ class FollowUps:
             ):
                 yield from _ROLES.intersection(re.findall(pattern, said))
         yield from _ROLES & self._topic.words
-        if _PARTED.search(said) and self._names_someone(sentence):
+        if PARTED.search(said) and self._names_someone(sentence):
             yield _EX
 
     def _names_someone(self, sentence: str) -> bool:

@@ -48,7 +48,7 @@ MIGRATIONS: Final = [
     ),
     Migration(
         engine=_scripts("003_engine", "003_keys", "003_members"),
-        person=_scripts("003_statements", "003_messages", "003_authors", "003_blocks"),
+        person=_scripts("003_statements", "003_messages", "003_authors", "003_blocks", "003_graph"),
         step=steps.pack_chunks,
         dropped=("postings", "sentences", "chunks"),
     ),

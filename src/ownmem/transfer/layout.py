@@ -22,6 +22,7 @@ from ownmem.records import CONTEXT, Action, Kind
 from ownmem.values import checks
 
 VERSION: Final = 3
+OWN_WORDS_SINCE: Final = 3  # an earlier graph also came from pasted and acted text
 READABLE_VERSIONS: Final = (1, 2, 3)  # each only added fields
 MANIFEST: Final = "manifest.json"
 VECTORS: Final = "vectors.f32"

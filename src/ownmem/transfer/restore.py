@@ -5,7 +5,7 @@ from dataclasses import asdict, replace
 from typing import Any, Final
 from uuid import UUID
 
-from ownmem.corpus import redaction, settings, writing
+from ownmem.corpus import redaction, settings, todo, writing
 from ownmem.documents import sync
 from ownmem.errors import InvalidInputError, ProviderError, StaleError, StoreError
 from ownmem.index import fingerprints
@@ -14,7 +14,7 @@ from ownmem.records.transfer import Restored
 from ownmem.scope import Scope
 from ownmem.spaces import members
 from ownmem.store.base import Transaction, Vectors
-from ownmem.transfer import archive, ledger, marks, private_text, tags
+from ownmem.transfer import archive, layout, ledger, marks, private_text, tags
 from ownmem.transfer.archive import Archive
 from ownmem.transfer.export import Target
 from ownmem.transfer.loading import decisions, entities, histories, items
@@ -73,6 +73,8 @@ def restore(
             conflicts = decisions.missing_conflicts(tx, contents, ids)
             conflict_seqs = items.add(tx, changed, drafts, conflicts, now)
             entities.add(tx, contents, changed, drafts, now)
+            if opened.manifest.version < layout.OWN_WORDS_SINCE:
+                todo.requeue(tx, "extract", (drafts[item.id][-1].seq for item in changed))
             decisions.add(tx, contents, conflict_seqs, ids, set() if review else shared.in_step)
             decisions.add_dismissals(tx, added if review else contents.memories)
             decisions.add_pins(tx, added if review else contents.memories, twins)

@@ -5,19 +5,23 @@ from collections.abc import Iterator
 from typing import Final
 
 from ownmem.entities.extractor import SELF, Link
-from ownmem.entities.rules import words
-from ownmem.entities.rules.names import Mention
+from ownmem.entities.tagger import Mention
+from ownmem.language.everyday import CALENDAR, PETS, ROLES, words
 
 _N: Final = r"<\d+>"
-PET: Final = "pet"  # an implied type that stays "thing", though the name is a person's
+# What else "my ..." may introduce, with its type.
+_BELONGINGS: Final = {
+    **dict.fromkeys(words("country city town hometown village neighbourhood"), "place"),
+    **dict.fromkeys(words("company employer school university bank"), "organization"),
+}
 _NAMES: Final = rf"{_N}(?:(?: , {_N})* (?:, )?and {_N}(?= [.,!]| for | at |$))?"
-_PLURALS: Final = {f"{role}s": role for role in words.ROLES | words.PETS} | {
+_PLURALS: Final = {f"{role}s": role for role in ROLES | PETS} | {
     "kids": "child",
     "kid": "child",
     "children": "child",
     "twins": "child",
 }
-_KNOWN_ROLES: Final = frozenset({*words.ROLES, *words.PETS, *_PLURALS, *words.BELONGINGS})
+_KNOWN_ROLES: Final = frozenset({*ROLES, *PETS, *_PLURALS, *_BELONGINGS})
 _ROLE_CUES: Final = _KNOWN_ROLES | {"our", "'s"}
 _ROLE: Final = (
     r"(?:(?!of |and |to |in |with |for )[a-z0-9-]+ ){0,2}?"
@@ -66,7 +70,7 @@ _SUBJECT: Final = re.compile(
 _AND: Final = re.compile(rf"(?: (?:in|as an?) (?:{_N}|[a-z]+))?(?: ,)? and ")
 _OWNER: Final = rf"(?P<owner>my|our|(?:the )?user 's|{_N} 's)"
 _CALLED: Final = r"(?:[,:(] |is |are |(?:is |are )?(?:called|named) |'s name is )"
-_ROLES: Final = tuple(
+_ROLE_PATTERNS: Final = tuple(
     re.compile(rf"(?<!\S){pattern}")
     for pattern in (
         rf"{_OWNER} {_ROLE} {_CALLED}?(?P<name>{_N}(?: , {_N})*(?: (?:, )?and {_N})?)(?! 's)",
@@ -95,9 +99,7 @@ _UNSTATED: Final = re.compile(
 )
 _CLAUSE_END: Final = re.compile(r" (?:but|;|because) |(?: , not | , and (?=i ))")
 _BEFORE_SUBJECT: Final = (
-    _KNOWN_ROLES
-    | words.CALENDAR
-    | words.words("ex the and so that now also since while , : - – — (")
+    _KNOWN_ROLES | CALENDAR | words("ex the and so that now also since while , : - – — (")
 )
 _QUOTING: Final = re.compile(r"\b(?:said|says|wrote|writes|asked|replied)\b|^<\d+> : ")
 _TENSED: Final = re.compile(
@@ -163,13 +165,13 @@ def _stated(clause: str, *, is_first: bool) -> Iterator[tuple[str, str, str, str
 
 
 def _roles(clause: str) -> Iterator[tuple[str, str, str, str, str]]:
-    for match in (match for pattern in _ROLES for match in pattern.finditer(clause)):
+    for match in (match for pattern in _ROLE_PATTERNS for match in pattern.finditer(clause)):
         *before, noun = re.split("[- ]", match["role"].replace("-in-law", "_in_law"))
         names = re.findall(_N, match["name"]) or [match["name"]]
         if noun not in _PLURALS:  # "my sister Ana and Bo" has one sister
             del names[1:]
         noun = _PLURALS.get(noun, noun)
-        kind = PET if noun in words.PETS else words.BELONGINGS.get(noun, "person")
+        kind = "pet" if noun in PETS else _BELONGINGS.get(noun, "person")
         if before and before[0].startswith("fav") and noun not in _KNOWN_ROLES:
             kind = "thing"
         role = "_".join([*before, noun]).replace("é", "e")

@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from typing import Final
 
 from ownmem.language.sentences import whole
-from ownmem.language.words import normalized
+from ownmem.language.words import UNSPACED, normalized
 
 _LONGEST_SENTENCE: Final = 200
 _MARKUP: Final = re.compile(r"\bhttps?://\S+|\*+|`|(?<!\w)_+(?=\w)|(?<=[^\W_])_+(?!\w)")
 _HEADING: Final = re.compile(r"\s*(?:#{1,6}\s|\*\*[^*]+\*\*:?\s*$)")
 _UNDERLINE: Final = re.compile(r"\s*(?:={3,}|-{3,}|\|[-:| ]+)\s*$")
 _BULLET: Final = re.compile(r"[\s>]*(?:(?:[-+*•]|\d+[.)])\s+(?:\[[ xX]\]\s)?)?")
+_UNSPACED: Final = re.compile(f"[{UNSPACED}]+")
 _TITLE: Final = re.compile(r"(?:Dr|Mrs?|Ms|Mx|Prof|St|Mt|Rev|Capt|vs)\.")
 _TOKEN: Final = re.compile(
     rf"{_TITLE.pattern}|(?:[A-Za-z]\.){{2,}}|[A-HJ-Z]\.(?= [A-Z])"
@@ -25,6 +26,7 @@ def by_sentence(content: str) -> Iterator[list[str]]:
     for paragraph in _paragraphs(normalized("NFC", content).replace("’", "'")):
         if "*" in paragraph or "_" in paragraph or "`" in paragraph or "://" in paragraph:
             paragraph = _MARKUP.sub("", paragraph)
+        paragraph = _UNSPACED.sub(r" \g<0> ", paragraph)
         tokens: list[str] = []
         for start, stop in whole(paragraph, 0, len(paragraph)):
             tokens += _TOKEN.findall(paragraph, start, stop)
@@ -32,6 +34,10 @@ def by_sentence(content: str) -> Iterator[list[str]]:
                 yield from _shortened(tokens)
                 tokens = []
         yield from _shortened(tokens)
+
+
+def has_capital(token: str) -> bool:
+    return token != "I" and not token.islower() and token.lower() != token
 
 
 def _shortened(tokens: list[str]) -> Iterator[list[str]]:

@@ -1,5 +1,6 @@
 """English word classes, in lower case."""
 
+import re
 from typing import Final
 
 from ownmem.language.calendar_words import MONTH_NUMBERS, WEEKDAY_NUMBERS, WEEKDAYS
@@ -13,8 +14,8 @@ def words(listed: str) -> frozenset[str]:
 CALENDAR: Final = words("today tomorrow yesterday tonight am pm a.m. p.m. utc gmt").union(
     MONTH_NUMBERS, WEEKDAY_NUMBERS.keys() - {"sun"}, (f"{day}s" for day in WEEKDAYS)
 )
-GREETINGS: Final = words("hi hey hello hiya heya howdy dear thanks congrats bye goodbye cheers yo")
-INTERJECTIONS: Final = words("""
+_GREETINGS: Final = words("hi hey hello hiya heya howdy dear thanks congrats bye goodbye cheers yo")
+_INTERJECTIONS: Final = words("""
     wow whoa woah oh ooh ohh ah ahh aw aww awww oof ugh oops ouch phew hmm hm um uh huh yay woohoo
     yes yeah yea yep yup nope nah ok okay alright sure sorry please thank congratulations welcome
     haha hahaha lol lmao omg btw fyi asap imo tbh idk ttyl brb gosh geez damn dang well todo etc""")
@@ -27,7 +28,7 @@ _GRAMMAR: Final = words("""
     together toward under unless upon whatever whenever wherever whether whoever within without yet
     anytime anywhere everywhere somewhere
     already almost gonna gotta wanna y'all ya u user assistant""")
-NEVER_NAMES: Final = STOP_WORDS | CALENDAR | GREETINGS | INTERJECTIONS | _GRAMMAR
+NEVER_NAMES: Final = STOP_WORDS | CALENDAR | _GREETINGS | _INTERJECTIONS | _GRAMMAR
 
 ROLES: Final = words("""
     sister brother mother father mom mum dad wife husband spouse partner fiance fiancee fiancé
@@ -38,11 +39,7 @@ ROLES: Final = words("""
     flatmate housemate classmate client student tutor trainer supervisor gp vet nanny
     baby toddler granny nan godmother godfather stepson stepdaughter""")
 PETS: Final = words("dog puppy pup cat kitten pet horse rabbit hamster parrot")
-# What else "my ..." may introduce, with its type.
-BELONGINGS: Final = {
-    **dict.fromkeys(words("country city town hometown village neighbourhood"), "place"),
-    **dict.fromkeys(words("company employer school university bank"), "organization"),
-}
+PARTED: Final = re.compile(r"\b(?:(?:broke|broken|breaking|break|split) ?up|divorc\w+|dumped)\b")
 
 _PASTIMES: Final = words("""
     football soccer basketball baseball volleyball tennis golf hockey rugby cricket badminton karate
@@ -84,68 +81,3 @@ OPENERS: Final = (
     weekend wine woman world year spring summer autumn fall winter children men women server
     database file page user patience courage beauty dance fashion adventure passion challenge""")
 )
-COMMON_ENDINGS: Final = (
-    *(
-        "ing",
-        "ness",
-        "tion",
-        "sion",
-        "ment",
-        "ship",
-        "hood",
-        "ity",
-        "ism",
-        "ous",
-        "dom",
-        "ology",
-        "idence",
-        "ience",
-        "ance",
-        "ful",
-        "ized",
-    ),
-    *("ally", "tely", "tly", "ely", "sly", "gly", "dly", "ully", "ably", "ibly", "kily", "nly"),
-)
-# What a sentence's subject is followed by.
-VERBS: Final = words("""
-    works worked lives lived uses used moved studied studies founded joined leads manages owns likes
-    loves hates prefers wants said says told asked called met married went bought wrote runs thinks
-    knows graduated teaches speaks reports visited gave sent""")
-NAME_CUES: Final = ROLES | words("in at to from with near called named use uses using")
-COPULAS: Final = words("is was has had")
-
-TITLES: Final = words("dr mr mrs ms mx prof professor rev capt sir aunt uncle")
-# Names that merely end like ordinary words.
-NOT_ORDINARY: Final = words("france constance florence beijing nanjing boeing wyoming ming king")
-PARTICLES: Final = words("de da do dos del della di du van von der den bin al la le")
-# Heads that a letter or number may follow, or "of".
-LABELS: Final = words("gate room plan terminal platform flight route building floor vitamin suite")
-OF_HEADS: Final = words("""
-    university bank museum institute department ministry college school isle gulf republic states
-    kingdom lord king queen league legend""")
-# Abbreviations that are everyday nouns, not names.
-PLAIN_ACRONYMS: Final = words("tv id ceo cto cfo diy faq pdf url cv pc dm gb mb kb tb eta")
-HEAD_TYPES: Final = {
-    head: kind
-    for kind, heads in {
-        "organization": """inc corp corporation ltd llc gmbh co company labs bank university college
-            institute school hospital clinic foundation group ministry department airlines""",
-        "place": """street st road avenue square park lake river mount mt mountain mountains island
-            islands isle beach bay valley canyon city county airport station bridge gate room
-            terminal coast gulf republic kingdom states""",
-        "event": "festival conference summit marathon cup olympics championship expo day week",
-    }.items()
-    for head in heads.split()
-}
-NOUN_TYPES: Final = {
-    noun: kind
-    for kind, nouns in {
-        "person": " ".join(ROLES | GREETINGS),
-        "organization": "company startup firm employer charity band",
-        "place": "city town village country visited visiting near",
-        "product": "app library framework database tool software install installed",
-        "event": "conference festival attended attending",
-    }.items()
-    for noun in nouns.split()
-}
-TRAVEL: Final = words("trip travel traveled travelled traveling flew fly flight flying been back")
