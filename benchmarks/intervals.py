@@ -17,4 +17,5 @@ def with_interval(counts, decimals=2):
     low, high = np.percentile(drawn_again(counts), (2.5, 97.5))
     some, every = np.sum(counts, axis=0)
     figure, low, high = (f"{each:.{decimals}f}" for each in (some / max(every, 1), low, high))
-    return f"{figure} ({low} to {high}) of {every:.0f}"
+    interval = f" ({low} to {high})" if len(counts) > 1 else ""
+    return f"{figure}{interval} of {every:.0f}"
