@@ -9,7 +9,7 @@ PEERS := .tools/bench/peers
 TRAINING := .tools/training
 OUT ?= build/reader
 
-.PHONY: typescript demo test test-programs lint check-wheel bench reader sensitivity lock
+.PHONY: typescript demo test test-programs lint check-wheel bench reader sensitivity names lock
 
 ifneq ($(filter bench,$(MAKECMDGOALS)),)
 ifeq ($(strip $(DATA)),)
@@ -53,6 +53,9 @@ reader: $(TRAINING)/.installed
 
 sensitivity: $(TRAINING)/.installed
 	$(TRAINING)/bin/python -m training.sensitivity "$(DATA)" $(OPTIONS)
+
+names: $(TRAINING)/.installed
+	$(TRAINING)/bin/python -m training.names "$(DATA)"
 
 # Run after changing the dependencies. It keeps the pins that still fit.
 lock: $(filter .tools/%,$(UV))

@@ -68,7 +68,8 @@ def check_files():
     assert list(package.glob("store/migrations/*.sql"))
     model = set(os.listdir(package / "profile" / "model"))
     assert model == set(os.listdir(SOURCE / "profile" / "model")) != set()
-    assert (package / "profile" / "sensitivity.npz").is_file()
+    assert (package / "profile" / "skimmer.npz").is_file()
+    assert (package / "entities" / "tagger.npz").is_file()
     missing = data_files(SOURCE) - data_files(package)
     assert not missing, missing
 

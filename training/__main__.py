@@ -13,6 +13,8 @@ from ownmem.profile.pieces import Vocabulary
 from training import data, export, fitting, network
 from training.mixing import Mixer
 from training.scoring import Scorer
+from training.sensitivity import reading
+from training.sensitivity.data import labels
 
 
 def arguments():
@@ -45,6 +47,7 @@ def main():
     vocabulary = Vocabulary(out / reader.VOCABULARY)
     fitting.fit(model, vocabulary, mixer, chance, options.epochs, options.rate)
     export.write_weights(model, out / reader.WEIGHTS)
+    reading.train(options.data, labels(options.data, options.seed), out, chance)
 
     scorer = Scorer(vocabulary, reader.network_of(out / reader.WEIGHTS))
     if bias is None:

@@ -28,8 +28,8 @@ def write_weights(network, file):
             (torch.ones((1, 8), dtype=torch.int64),),
             floats,
             input_names=["pieces"],
-            output_names=["scores"],
-            dynamic_axes={"pieces": {1: "length"}, "scores": {1: "length"}},
+            output_names=["scores", "states"],
+            dynamic_axes={name: {1: "length"} for name in ("pieces", "scores", "states")},
             opset_version=17,
             dynamo=False,
         )

@@ -84,7 +84,7 @@ def loss_of(network, batch):
     # So that it learns what surrounds a word, and not just the word.
     ids[(torch.rand(ids.shape) < _HIDDEN_PIECES) & (ids >= pieces.RESERVED)] = pieces.UNKNOWN
     with torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported()):
-        scores = network(ids).float()
+        scores = network(ids)[0].float()
     loss = functional.binary_cross_entropy_with_logits(
         scores[..., _FLAGS], wanted[..., _FLAGS], weights[..., _FLAGS], reduction="sum"
     )

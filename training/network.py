@@ -17,6 +17,7 @@ from ownmem.profile.labels import LABELS
 BASE = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 _REVISION = "e8f8c211226b894fcb81acc59f3b34ba3efd5f42"
 _LAYERS, _WIDTH, _HEADS, _DROPOUT = 12, 384, 12, 0.1
+_SHOWN_LAYERS = (4, 8, 12)  # whose states are given out too, for what is trained on top
 _VOCABULARY = 80_000
 _FIRST_VECTORS = ("<s>", "<pad>", "</s>", "<unk>", "¶", "▁role", "▁paste")  # of reserved pieces
 
@@ -107,6 +108,9 @@ class Network(nn.Module):
         states = self.norm(self.words(ids) + self.places[: ids.shape[1]])
         if self.training:
             states = functional.dropout(states, _DROPOUT)
-        for layer in self.layers:
+        shown = []
+        for number, layer in enumerate(self.layers, 1):
             states = layer(states, mask)
-        return self.labels(states)
+            if number in _SHOWN_LAYERS:
+                shown.append(states)
+        return self.labels(states), torch.cat(shown, 2)

@@ -33,7 +33,7 @@ class Scorer:
         return max(_BIASES, key=lambda bias: min(self.figures(turns, bias).values()))
 
     def _stated(self, turn, bias):
-        spans, _ = reader.read(
+        spans, *_ = reader.read(
             self._vocabulary, self._network, turn.text, turn.question, Frame.NONE, bias
         )
         return [s for s in spans if s.voice == Voice.OWN and 1000 * s.likelihood >= rows.STATED]

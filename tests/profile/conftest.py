@@ -12,7 +12,7 @@ def reader_like(tmp_path_factory):
 
     def make(**changes):
         folder = tmp_path_factory.mktemp("reader")
-        for name in (reader.WEIGHTS, reader.VOCABULARY):
+        for name in (reader.WEIGHTS, reader.SENSITIVITY, reader.VOCABULARY):
             (folder / name).symlink_to(reader.SHIPPED / name)
         card = json.loads((reader.SHIPPED / reader.CARD).read_bytes())
         (folder / reader.CARD).write_text(json.dumps(card | changes))

@@ -1,6 +1,10 @@
+import io
+
 import pytest
 
 import ownmem
+from ownmem import limits
+from ownmem.profile import backlog, discretion
 from tests.support.chatting import say
 
 ILL = "I have type 1 diabetes."
@@ -40,3 +44,54 @@ def test_as_many_hits_come_as_there_are_to_give(mem):
 def test_only_a_bool_is_taken_for_sensitive(engine):
     with pytest.raises(ownmem.InvalidInputError, match="True or False"):
         engine.for_user("kim").brief("x", sensitive="false")
+
+
+TOLD = [
+    "I was diagnosed with lupus in March",
+    "my boyfriend cheated on me",
+    "I earn 52,000 a year and have a lot of debt",
+    "I'm Muslim and I pray at the mosque",
+    "I voted for the Democrats",
+    "I was arrested two years ago",
+    "我得了糖尿病",
+    "у меня большие долги по кредитам",
+    "mi hermano está en la cárcel",
+]
+PLAIN = ["I'm 34", "I'm vegetarian", "I use Neovim on a Mac", "kill the process on port 3000"]
+
+
+def test_each_subject_is_sensitive_as_a_turn_or_a_memory_and_plain_facts_are_not(engine):
+    said, saved = engine.for_user("said"), engine.for_user("saved")
+    say(said, *TOLD, *PLAIN)
+    for text in TOLD + PLAIN:
+        saved.save(text)
+    for mem in (said, saved):
+        hits = mem.recall("me", limit=50)
+        assert {each.content for each in hits if each.is_sensitive} == set(TOLD)
+        assert {each.content for each in hits if not each.is_sensitive} == set(PLAIN)
+        assert all(each.is_sensitive == (each.content in TOLD) for each in mem.profile())
+
+
+def test_an_answer_is_judged_with_its_question(mem):
+    say(mem, "Do you have any allergies?", role="assistant")
+    say(mem, "Nuts")
+    assert [(each.content, each.is_sensitive) for each in mem.profile()] == [("Nuts", True)]
+    assert "Nuts" not in mem.brief("nuts", profile=True, sensitive=False)
+
+
+def test_the_middle_of_a_long_turn_counts(mem):
+    around = "The build is green again. " * (limits.READ_CHARS // 40)
+    say(mem, f"{around}I was diagnosed with cancer last week. {around}")
+    assert [each.is_sensitive for each in mem.recall("the build")] == [True]
+
+
+def test_the_readers_word_replaces_the_skimmers_once_a_turn_is_read(engine, monkeypatch):
+    say(first := engine.for_user("first"), ILL)
+    first.export(archive := io.BytesIO())
+    monkeypatch.setattr(discretion, "are_sensitive", lambda texts: [False] * len(texts))
+    with monkeypatch.context() as patch:
+        patch.setattr(backlog, "_read_batch", lambda *_: False)
+        (mem := engine.for_user("second")).restore(io.BytesIO(archive.getvalue()))
+        assert [each.is_sensitive for each in mem.recall("diabetes")] == [False]
+    assert [each.is_sensitive for each in mem.profile()] == [True]
+    assert [each.is_sensitive for each in mem.recall("diabetes")] == [True]

@@ -1,6 +1,7 @@
 """Texts that are sensitive or ordinary. docs/sensitivity.md says where the line runs."""
 
 import json
+import random
 import zlib
 from pathlib import Path
 
@@ -61,16 +62,25 @@ def _readers_examples(chance):
             yield sentence, any(each in sentence or sentence in each for each in delicate)
 
 
+def real(folder):
+    return [*_chat(folder, {"train"}), *_statements(folder, {"train"})]
+
+
 def borrowed(folder, chance):
     """The reader's data. labels.tsv corrects it by digest, and what is unsure there is left out."""
-    parts, labels = {"train"}, dict(_rows("labels.tsv"))
-    found = dict.fromkeys([*_chat(folder, parts), *_statements(folder, parts)], False)
+    labels, found = dict(_rows("labels.tsv")), dict.fromkeys(real(folder), False)
     found |= _readers_examples(chance)
     return {
         text: labels[digest(text)] == "sensitive" if digest(text) in labels else is_sensitive
         for text, is_sensitive in found.items()
         if labels.get(digest(text)) != "unsure"
     }
+
+
+def labels(folder, seed):
+    """Whether each text is sensitive. Those of which `is_tenth` holds are only for tuning."""
+    found = borrowed(folder, random.Random(seed)) | dict.fromkeys(written("ordinary"), False)
+    return without(found | dict.fromkeys(written("sensitive"), True), written_test())
 
 
 def written_test():

@@ -25,7 +25,6 @@ WEIGHTS: Final = Path(__file__).parent / "tagger.npz"
 KINDS: Final = (*TYPES, "pet", "listener", "ordinary")
 LONGEST_TURN: Final = 400  # characters. What is longer was mostly pasted
 
-_LAYERS: Final = [f"/layers.{n}/second_norm/LayerNormalization_output_0" for n in (3, 7, 11)]
 _WINDOW: Final = 224  # pieces
 _WORD_PIECES: Final = 12
 _MOST_WORDS: Final = 6
@@ -66,7 +65,7 @@ class Encoder:
 
     def __init__(self) -> None:
         self._vocabulary = Vocabulary(reader.SHIPPED / reader.VOCABULARY)
-        self._session = session_of(reader.SHIPPED / reader.WEIGHTS, also=_LAYERS)
+        self._session = session_of(reader.SHIPPED / reader.WEIGHTS)
 
     def encode(self, words: Sequence[str]) -> tuple[Vectors, Vectors]:
         """For each word: what it means among the others, and the reader's scores."""
@@ -81,7 +80,7 @@ class Encoder:
 
     def _run(self, ids: list[int]) -> Vectors:
         pieces = np.array([[START, SEPARATOR, *ids]], np.int64)
-        found = self._session.run([*_LAYERS, "scores"], {"pieces": pieces})
+        found = self._session.run(["states", "scores"], {"pieces": pieces})
         return np.hstack([each[0, 2:] for each in found])
 
 

@@ -49,6 +49,15 @@ def every_sentence(text: str) -> list[str]:
     ]
 
 
+def every_place(text: str) -> Iterator[tuple[int, int]]:
+    """Where each of `every_sentence` stands."""
+    stop = 0
+    for sentence in every_sentence(text):
+        start = text.index(sentence, stop)
+        stop = start + len(sentence)
+        yield start, stop
+
+
 def without(text: str, sentences: Collection[str]) -> str:
     """A text less some of `every_sentence`. It is empty if no word is left."""
     kept, is_cut = [], False

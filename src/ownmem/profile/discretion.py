@@ -1,41 +1,50 @@
-"""Which statements and hits are sensitive. Only those that are asked about are read."""
+"""Which statements and hits are sensitive."""
 
-from collections.abc import Collection, Iterable
-from itertools import compress
+import json
+from collections.abc import Collection, Iterable, Sized
 from typing import Final
 
 import numpy as np
 
+from ownmem import limits
 from ownmem.corpus import reading
+from ownmem.corpus.reading import Version
+from ownmem.corpus.sentences import may_be_own
 from ownmem.corpus.writing import captioned
 from ownmem.index.chunks import ASSISTANT, Carried, Derived
 from ownmem.language.sentences import every_sentence
 from ownmem.language.words import terms
-from ownmem.profile import context, rows
-from ownmem.profile.sensitivity import are_sensitive, is_plainly_sensitive
+from ownmem.profile import rows
+from ownmem.profile.skimmer import are_sensitive
 from ownmem.profile.statements import Statements
-from ownmem.profile.subjects import SUBJECTS
 from ownmem.profile.withheld import repeats
 from ownmem.store.base import Transaction
 
-_DELICATE: Final = ("allergy", "condition", "medication", "care", "belief", "money")
-_HARMLESS: Final = ("name", "age", "residence", "transport", "device", "software", "taste", "pet")
-_CERTAIN: Final = 800  # of a subject, in thousandths
+
+def sentences_as_read(tx: Transaction, versions: Collection[Version]) -> dict[int, list[str]]:
+    """By `seq`, the sensitive sentences of those that the reader has read."""
+    texts = {each.seq: each.content for each in versions}
+    found = tx.rows(
+        "SELECT version_seq, sensitive FROM readings "
+        "WHERE owner_id = :owner AND version_seq IN :seqs AND reader <> ''",
+        seqs=list(texts),
+    )
+    return {
+        seq: [texts[seq][start:stop] for start, stop in json.loads(places)] for seq, places in found
+    }
 
 
-def is_sensitive_statement(text: str, subject: int, certainty: int) -> bool:
-    """The reader, which saw the whole turn, has the first say."""
-    name = SUBJECTS[subject].name
-    if name in _HARMLESS and certainty >= _CERTAIN:
-        return is_plainly_sensitive(text)
-    return name in _DELICATE or are_sensitive([text])[0]
+def is_sensitive(text: str, found: Sized | None) -> bool:
+    """`found` is what the reader found in it, if it read it. The rest is skimmed."""
+    if found or (found is not None and len(text) <= limits.READ_CHARS):
+        return bool(found)
+    return are_sensitive([text])[0]
 
 
 class _Verdicts:
     """They stay true until something is deleted."""
 
     def __init__(self) -> None:
-        self.statements: dict[int, bool] = {}  # by position
         self.versions: dict[int, bool] = {}  # by `seq`, of their words alone
         self.terms: dict[int, frozenset[str]] = {}  # of sensitive statements
 
@@ -53,51 +62,32 @@ class Discretion:
         self._known = _VERDICTS.of(self._index, lambda known, _after: known or _Verdicts())
 
     def of_statements(self, positions: Collection[int]) -> list[bool]:
-        verdicts = zip(positions, self._judged(positions), strict=True)
-        return [is_sensitive and n not in self._harmless for n, is_sensitive in verdicts]
-
-    def _judged(self, positions: Collection[int]) -> list[bool]:
-        stored, known = self._statements.stored, self._known.statements
-        if new := [n for n in positions if n not in known]:
-            texts = self._statements.texts(self._tx, new)
-            for n in new:
-                said = f"{self._question(n)} {texts[n]}".strip()
-                known[n] = is_sensitive_statement(said, stored.subject[n], stored.certainty[n])
-        return [known[n] for n in positions]
+        marks = self._statements.stored.marks
+        return [bool(marks[n] & rows.SENSITIVE) and n not in self._harmless for n in positions]
 
     def of_rows(self, wanted: Collection[int]) -> list[bool]:
         """Each chunk is judged by all of its version, which a hit gives whole."""
         known = _OF_ROWS.of(self._index, dict)
         new = {row: self._asked_in(row) for row in wanted if row not in known}
-        self._read([*new, *(turn for turns in new.values() for turn in turns)])
+        tell = self._tell([*new, *(turn for turns in new.values() for turn in turns)])
         for row, turns in new.items():
-            known[row] = any(map(self._tells, [row, *turns])) or self._echoes(row)
+            known[row] = any(tell[each] for each in (row, *turns)) or self._echoes(row)
         return [known[row] for row in wanted]
 
-    def _question(self, n: int) -> str:
-        stored = self._statements.stored
-        if not stored.marks[n] & rows.ANSWER:
-            return ""
-        [turn] = reading.by_seq(self._tx, [int(stored.version_seq[n])]).values()
-        return context.before(self._tx, turn.session_id, turn.item_seq, turn.at).question
-
-    def _read(self, chunks: list[int]) -> None:
-        seqs = self._index.version_seq[chunks].tolist()
-        if new := [seq for seq in seqs if seq not in self._known.versions]:
-            versions = reading.by_seq(self._tx, new)
-            # A passage's name is its file and headings, which a brief shows too.
-            texts = [
-                v.content if v.role else captioned(v.name, v.content) for v in versions.values()
-            ]
-            self._known.versions.update(zip(versions, are_sensitive(texts), strict=True))
-
-    def _tells(self, row: int) -> bool:
-        seq = int(self._index.version_seq[row])
-        if self._known.versions[seq]:
-            return True
-        return any(
-            self._judged(np.flatnonzero(self._statements.stored.version_seq == seq).tolist())
-        )
+    def _tell(self, chunks: list[int]) -> dict[int, bool]:
+        """Whether the words of each one's version are sensitive."""
+        known, seqs = self._known.versions, self._index.version_seq[chunks].tolist()
+        found = {seq: known[seq] for seq in seqs if seq in known}
+        if new := [seq for seq in seqs if seq not in found]:
+            versions = reading.by_seq(self._tx, new).values()
+            read = sentences_as_read(self._tx, versions)
+            for v in versions:
+                # A passage's name is its file and headings, which a brief shows too.
+                text = v.content if v.role else captioned(v.name, v.content)
+                found[v.seq] = is_sensitive(text, read.get(v.seq))
+                if v.seq in read or not may_be_own(v.kind, v.role, v.name):  # else it will be read
+                    known[v.seq] = found[v.seq]
+        return {row: found[seq] for row, seq in zip(chunks, seqs, strict=True)}
 
     def _asked_in(self, row: int) -> list[int]:
         """For a reply of the assistant's, the turns that it answers."""
@@ -124,8 +114,8 @@ class Discretion:
 
     def _told(self) -> Iterable[frozenset[str]]:
         known = self._known.terms
-        standing = np.flatnonzero(self._statements.lasting).tolist()
-        sensitive = list(compress(standing, self._judged(standing)))
+        is_marked = self._statements.stored.marks & rows.SENSITIVE > 0
+        sensitive = np.flatnonzero(self._statements.lasting * is_marked).tolist()
         new = [n for n in sensitive if n not in known]
         texts = self._statements.texts(self._tx, new)
         known.update((n, frozenset(terms(texts[n]))) for n in new)

@@ -29,6 +29,9 @@ BEGINS: Final = FRAMES.stop  # a span begins here
 CHANGE: Final = BEGINS + 1  # it says that something is no longer as it was
 ANSWER: Final = CHANGE + 1  # it makes no sense without the assistant's question
 SUBJECT: Final = slice(ANSWER + 1, ANSWER + 1 + len(SUBJECTS))
+# A small layer over the network's states adds these two, so that it can be trained by itself.
+SENSITIVE: Final = SUBJECT.stop
+TELLING: Final = SENSITIVE + 1  # how much this piece's SENSITIVE counts among its neighbours'
 
 LABELS: Final = (
     *(f"voice:{each.name.lower()}" for each in Voice),

@@ -15,19 +15,21 @@ from ownmem.errors import InvalidInputError, ProviderError
 from ownmem.profile import labels
 from ownmem.profile.labels import LABELS, Frame, Voice
 from ownmem.profile.pieces import Vocabulary
-from ownmem.profile.spans import Span, spans_of
+from ownmem.profile.spans import Span, sensitive_sentences, spans_of
 from ownmem.providers.onnx import PerProcess, session_of
 from ownmem.store.base import Vectors
 
 SHIPPED: Final = Path(__file__).parent / "model"
-WEIGHTS, VOCABULARY, CARD = FILES = ("model.onnx", "tokenizer.json", "card.json")
+FILES: Final = ("model.onnx", "sensitivity.npz", "tokenizer.json", "card.json")
+WEIGHTS, SENSITIVITY, VOCABULARY, CARD = FILES
 
-Network = Callable[[list[int]], Vectors]  # a row of LABELS for each piece
+Network = Callable[[list[int]], Vectors]  # a row for each piece, as `labels` lays it out
 
 
 class Reading(NamedTuple):
     spans: list[Span]
     frame: Frame  # that the next turn is in
+    sensitive: list[tuple[int, int]]  # where its sensitive sentences stand
 
 
 class Reader:
@@ -84,8 +86,16 @@ def shipped() -> Reader:
 
 def network_of(weights: Path) -> Network:
     session = session_of(weights)
-    # One window a call: a quantised model's scores would otherwise depend on the batch.
-    return lambda ids: session.run(None, {"pieces": np.array([ids], np.int64)})[0][0]
+    with np.load(weights.with_name(SENSITIVITY)) as file:
+        layer = dict(file)
+
+    def network(ids: list[int]) -> Vectors:
+        # One window a call: a quantised model's scores would otherwise depend on the batch.
+        [scores], [states] = session.run(None, {"pieces": np.array([ids], np.int64)})
+        signs = np.maximum(states @ layer["signs"] + layer["signs_bias"], 0)
+        return np.hstack([scores, signs @ layer["verdict"] + layer["verdict_bias"]])
+
+    return network
 
 
 def read(
@@ -97,11 +107,12 @@ def read(
     else:
         pieces = vocabulary.pieces(text, 0, half) + vocabulary.pieces(text, len(text) - half)
     if not pieces:
-        return Reading([], frame)
+        return Reading([], frame, [])
     rows = []
     for window in vocabulary.windows(pieces, question, frame):
         found = network(window.ids)
         rows.append(found[-window.size :])
     scores = np.concatenate(rows)
     scores[:, Voice.OWN] += bias
-    return Reading(spans_of(text, pieces, scores), Frame(int(found[0, labels.FRAMES].argmax())))
+    spans, frame = spans_of(text, pieces, scores), Frame(int(found[0, labels.FRAMES].argmax()))
+    return Reading(spans, frame, list(sensitive_sentences(text, pieces, scores, spans)))

@@ -1,5 +1,6 @@
 """Reading what a person says or saves, once, on its way into the store."""
 
+import json
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
@@ -31,6 +32,7 @@ class Read(NamedTuple):
     reader: str
     frame: Frame
     next_frame: Frame
+    sensitive: list[tuple[int, int]]  # where such sentences stand
     statements: list[Marked]
     gauge: Gauge | None  # for comparing them, if there are some
 
@@ -65,14 +67,14 @@ def read(parts: EngineParts, draft: Draft, question: str, frame: Frame) -> Read:
     text, embedder = draft.content, parts.embedder
     is_correction = draft.role is None and CORRECTS in draft.metadata
     odds = _ODDS_OF_A_CORRECTION if is_correction else ODDS.get(draft.kind, 1)
-    spans, next_frame = parts.reader.read(text, question, frame, odds)
+    spans, next_frame, sensitive = parts.reader.read(text, question, frame, odds)
     if frame == next_frame == Frame.ACTING:
         spans = [each._replace(voice=Voice.BORROWED) for each in spans]
     spans = [each for each in spans if each.likelihood >= LEAST_LIKELY[each.voice]]
     if draft.role is None:
-        spans = _as_sentences(text, spans)
+        spans = _as_sentences(text, spans, sensitive)
     if not spans:
-        return Read(parts.reader.edition, frame, next_frame, [], None)
+        return Read(parts.reader.edition, frame, next_frame, sensitive, [], None)
     # An answer is found by its question.
     said = [f"{question} " * each.is_answer + text[each.start : each.stop] for each in spans]
     vectors = draft.vectors_by_text()
@@ -88,31 +90,42 @@ def read(parts: EngineParts, draft: Draft, question: str, frame: Frame) -> Read:
             likelihood=int(1000 * span.likelihood),
             subject=span.subject,
             certainty=int(1000 * span.certainty),
-            marks=rows.CHANGE * span.is_change | rows.ANSWER * span.is_answer | foreign,
+            marks=rows.CHANGE * span.is_change
+            | rows.ANSWER * span.is_answer
+            | rows.SENSITIVE * span.is_sensitive
+            | foreign,
             embedding=steps_of(vectors[words][None]).tobytes(),
         )
         for span, words in zip(spans, said, strict=True)
     ]
-    return Read(parts.reader.edition, frame, next_frame, statements, gauge_of(embedder))
+    return Read(parts.reader.edition, frame, next_frame, sensitive, statements, gauge_of(embedder))
 
 
-def _as_sentences(saved: str, spans: list[Span]) -> list[Span]:
+def _as_sentences(saved: str, spans: list[Span], sensitive: list[tuple[int, int]]) -> list[Span]:
     """Whoever saved a sentence meant it whole: each takes the likeliest span within it."""
     found = []
     for start, stop in split(saved):
         if within := [each for each in spans if each.start < stop and start < each.stop]:
             best = max(within, key=lambda each: each.likelihood)
-            is_whole = best.voice == Voice.OWN
-            found.append(
-                best._replace(start=start, stop=stop, is_answer=False) if is_whole else best
-            )
+            if best.voice == Voice.OWN:
+                is_sensitive = any(first < stop and start < last for first, last in sensitive)
+                best = best._replace(
+                    start=start, stop=stop, is_answer=False, is_sensitive=is_sensitive
+                )
+            found.append(best)
     return list(dict.fromkeys(found))
 
 
 def store(tx: Transaction, reads: dict[int, Read]) -> None:
     """By the `seq` of versions that have no reading stored."""
     readings = [
-        {"version_seq": seq, "reader": r.reader, "frame": +r.frame, "next_frame": +r.next_frame}
+        {
+            "version_seq": seq,
+            "reader": r.reader,
+            "frame": +r.frame,
+            "next_frame": +r.next_frame,
+            "sensitive": json.dumps(r.sensitive),
+        }
         for seq, r in reads.items()
     ]
     tx.insert("readings", readings)

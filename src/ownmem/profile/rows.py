@@ -10,6 +10,7 @@ STATED: Final = 500  # how likely a span must be to last, in thousandths, to be 
 CHANGE: Final = 1  # it says that something is no longer as it was
 ANSWER: Final = 2  # it makes no sense without the assistant's question
 FOREIGN: Final = 4  # the embedder does not read its language, so its vector says little
+SENSITIVE: Final = 8
 
 
 class Marked(NamedTuple):

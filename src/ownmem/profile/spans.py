@@ -4,6 +4,7 @@ A span is a sentence, less the parts that the network is sure tell nothing. A se
 only where it surely says two different things: scraps of one would each be read as a statement.
 """
 
+import math
 import re
 from collections.abc import Iterator
 from itertools import pairwise
@@ -11,21 +12,25 @@ from typing import Final, NamedTuple
 
 import numpy as np
 
-from ownmem.language.sentences import split
+from ownmem.language.sentences import every_place, split
 from ownmem.language.words import UNSPACED
 from ownmem.profile import labels
 from ownmem.profile.labels import Voice
 from ownmem.profile.pieces import Piece
+from ownmem.profile.subjects import DELICATE, SUBJECTS
 from ownmem.store.base import Vectors
 
 _MARKED: Final = 0.1  # how likely some piece must be to tell something
 _BEST_RUN: Final = 4  # a span is as likely as that many of its pieces in a row
 _TERSE: Final = 7  # pieces: so short a request to forget may mark one alone, such as "that"
+_LIKELY: Final = 0.5  # of a subject
 _SURE: Final = 0.85  # of each side of a division
 _KEPT: Final = 0.02  # how likely a piece at a span's edge must be, over its likeliest
 _KEPT_OF_A_QUESTION: Final = 0.1  # which mostly asks for something
 _KEPT_OF_A_REQUEST: Final = 0.5  # to forget, which marks only what it names
 _REACH: Final = 24  # characters that a span may grow by, on each side, to end with its clause
+# A sensitive sentence tints its neighbours, and one of many looks sensitive by chance.
+_PER_DOUBLING, _HIGHEST_BAR = 0.5, 1.0
 _IN_WORD: Final = re.compile(rf"(?:(?![{UNSPACED}])[\w'’]){{2}}")
 _BETWEEN_CLAUSES: Final = re.compile(r"[,;:]\s|[，；：]|\s[-–—]\s")
 _EDGES: Final = " \t,;:，；：、-–—"
@@ -40,12 +45,32 @@ class Span(NamedTuple):
     certainty: float  # of the subject
     is_change: bool
     is_answer: bool
+    is_sensitive: bool = False
 
 
 def softmax(scores: Vectors) -> Vectors:
     raised = np.exp(scores - scores.max(axis=-1, keepdims=True))
     shares: Vectors = raised / raised.sum(axis=-1, keepdims=True)
     return shares
+
+
+def sensitivity_of(scores: Vectors) -> float:
+    """Of a run of pieces. Above zero, it is sensitive."""
+    return float(softmax(scores[:, labels.TELLING]) @ scores[:, labels.SENSITIVE])
+
+
+def sensitive_sentences(
+    text: str, pieces: list[Piece], scores: Vectors, spans: list[Span]
+) -> Iterator[tuple[int, int]]:
+    """Code and quotes count too, since a hit shows them."""
+    stops = np.array([piece.stop for piece in pieces])
+    places = list(every_place(text))
+    bar = min(_PER_DOUBLING * math.log2(len(places) or 1), _HIGHEST_BAR)
+    for start, stop in places:
+        run = scores[slice(*stops.searchsorted((start, stop), "right"))]
+        is_stated = any(s.is_sensitive and s.start < stop and start < s.stop for s in spans)
+        if is_stated or (len(run) and sensitivity_of(run) > bar):
+            yield start, stop
 
 
 def spans_of(text: str, pieces: list[Piece], scores: Vectors) -> list[Span]:
@@ -109,7 +134,11 @@ class _Scored:
             stop = closing if closing - stop <= _REACH else stop
         if words := text[start:stop].strip(_EDGES):
             start = text.index(words, start)
-            return span._replace(start=start, stop=start + len(words))
+            stop = start + len(words)
+            shown = [start < each.stop and each.start < stop for each in self._pieces[part]]
+            is_sensitive = SUBJECTS[span.subject].name in DELICATE and span.certainty >= _LIKELY
+            is_sensitive |= any(shown) and sensitivity_of(self._scores[part][shown]) > 0
+            return span._replace(start=start, stop=stop, is_sensitive=is_sensitive)
         return span._replace(likelihood=0)
 
     def _judged(self, part: slice) -> Span:

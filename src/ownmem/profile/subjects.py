@@ -45,3 +45,5 @@ SUBJECTS: Final = (
     Subject("belief", "identity", 0.55, "My religion, politics and values"),
 )
 POSITIONS: Final = {subject.name: position for position, subject in enumerate(SUBJECTS)}
+# A statement on one of these is sensitive, whatever its words.
+DELICATE: Final = frozenset(("allergy", "condition", "medication", "care", "belief", "money"))

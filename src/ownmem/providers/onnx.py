@@ -1,7 +1,7 @@
 """Running a model in ONNX format on this machine's processor."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -11,23 +11,13 @@ from ownmem.runtime.locks import Lock
 T = TypeVar("T")
 
 
-def session_of(weights: Path, also: Sequence[str] = ()) -> Any:  # noqa: ANN401
-    """`also` names inner tensors, which become outputs beside the model's own."""
+def session_of(weights: Path) -> Any:  # noqa: ANN401
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # onnxruntime reads it on import
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    model = weights.read_bytes() + b"".join(map(_output, also)) if also else str(weights)
-    return onnxruntime.InferenceSession(model, options, providers=["CPUExecutionProvider"])
-
-
-def _output(name: str) -> bytes:
-    """`graph { output { name } }` in protobuf, where messages that follow each other merge."""
-    message = name.encode()
-    for field in (1, 12, 7):
-        message = bytes([field << 3 | 2, len(message)]) + message
-    return message
+    return onnxruntime.InferenceSession(str(weights), options, providers=["CPUExecutionProvider"])
 
 
 class PerProcess(Generic[T]):

@@ -4,7 +4,7 @@ import json
 import re
 from bisect import bisect_right
 from collections.abc import Iterator
-from itertools import compress, dropwhile, pairwise
+from itertools import chain, compress, dropwhile, pairwise
 from typing import Final
 
 from ownmem import limits
@@ -15,7 +15,8 @@ from ownmem.index.traits import is_user
 from ownmem.language.sentences import every_sentence, split, without
 from ownmem.language.words import terms
 from ownmem.profile import backlog
-from ownmem.profile.sensitivity import are_sensitive
+from ownmem.profile.discretion import sentences_as_read
+from ownmem.profile.skimmer import are_sensitive
 from ownmem.profile.statements import Statements, statements_of
 from ownmem.scope import Scope
 from ownmem.store.base import Transaction
@@ -41,6 +42,7 @@ def recap(scope: Scope, project: str | None, max_tokens: int, *, sensitive: bool
     lines = []
     with backlog.search(scope) as (tx, index, gauge):
         sessions, zone = _last_sessions(tx, project, scope.now()), settings.zone(tx.account)
+        read = None if sensitive else sentences_as_read(tx, list(chain(*sessions)))
         if not (statements := statements_of(tx, index, gauge)).withheld.is_empty:
             sessions = [list(_less_withheld(tx, statements, turns)) for turns in sessions]
     for turns in sessions:
@@ -48,7 +50,7 @@ def recap(scope: Scope, project: str | None, max_tokens: int, *, sensitive: bool
         last = turns[-1]
         labels = [projects.readable(last.project)] if last.project and not project else []
         start = briefs.entry(last.moment(zone).date(), labels, "")
-        parts = _parts(turns, sensitive=sensitive)
+        parts = _parts(turns, read)
         if share <= room and (told := _fitted(parts, share - estimate_tokens(start) - 1)):
             lines.append(briefs.entry(last.moment(zone).date(), labels, told))
             room -= estimate_tokens(lines[-1])
@@ -86,21 +88,23 @@ def _less_withheld(
         yield turn._replace(content=without(text[:_READ_CHARS], left_out).strip())
 
 
-def _parts(turns: list[Version], *, sensitive: bool) -> dict[str, str]:
+def _parts(turns: list[Version], read: dict[int, list[str]] | None) -> dict[str, str]:
+    """`read` is given if what is sensitive is to be left out."""
     asked, closing = [], []
     are_users = [is_user(turn.role or "") for turn in turns]
     for turn, (is_users, is_next_users) in zip(turns, pairwise([*are_users, True]), strict=True):
         text = turn.content[:_READ_CHARS]
         # A command that the client answers itself, such as /model, asks for no work.
         if is_users and not (is_next_users and text.startswith("/")):
-            asked.append(text)
+            asked.append((turn.seq, text))
         elif not is_users and is_next_users:  # its earlier words were said along the way
-            closing.append(without_lead_in(text))
+            closing.append((turn.seq, without_lead_in(text)))
 
-    def first(texts: list[str]) -> str:
+    def first(texts: list[tuple[int, str]]) -> str:
         """A telling one if there is any, without what is to be left out."""
-        in_order = sorted(texts, key=lambda text: len(terms(text[:200])) < _TELLING_TERMS)
-        return next(filter(None, in_order if sensitive else map(_discreet, in_order)), "")
+        in_order = sorted(texts, key=lambda each: len(terms(each[1][:200])) < _TELLING_TERMS)
+        kept = (text if read is None else _discreet(text, read.get(seq)) for seq, text in in_order)
+        return next(filter(None, kept), "")
 
     opening, latest = first(asked), first(asked[::-1])
     parts = {
@@ -112,9 +116,12 @@ def _parts(turns: list[Version], *, sensitive: bool) -> dict[str, str]:
     return {label: " ".join(text.split()) for label, text in parts.items() if text}
 
 
-def _discreet(text: str) -> str:
+def _discreet(text: str, found: list[str] | None) -> str:
+    """`found` are the reader's sentences, of which the text may hold only a part."""
     sentences = every_sentence(text)
-    left_out = list(compress(sentences, are_sensitive(sentences)))
+    if found is None:
+        found = list(compress(sentences, are_sensitive(sentences)))
+    left_out = [each for each in sentences if any(each in whole for whole in found)]
     return without(text, left_out).strip() if left_out else text
 
 

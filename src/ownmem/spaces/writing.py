@@ -11,7 +11,7 @@ from ownmem.errors import AccessError, InvalidInputError, NotFoundError
 from ownmem.index.traits import is_assistant
 from ownmem.memories import conversations, forgetting, saves
 from ownmem.profile import listing
-from ownmem.profile.sensitivity import are_sensitive
+from ownmem.profile.discretion import is_sensitive
 from ownmem.records import Saved
 from ownmem.records.messages import Receipt
 from ownmem.scope import Scope
@@ -99,7 +99,8 @@ def receive(
 
 
 def refuse_from_a_model(person: Scope, *texts: str) -> None:
-    if person.is_model and any(are_sensitive(list(texts))):
+    text = "\n".join(texts)
+    if person.is_model and is_sensitive(text, person.parts.reader.read(text).sensitive):
         raise AccessError(_SENSITIVE)
 
 

@@ -5,6 +5,7 @@ CREATE TABLE readings (
     reader TEXT NOT NULL,  -- its name and version, or '' while a later one has yet to read this
     frame INTEGER NOT NULL,
     next_frame INTEGER NOT NULL,  -- that it leaves the person's next turn in
+    sensitive TEXT NOT NULL DEFAULT '[]',  -- JSON: the start and stop of each such sentence
     PRIMARY KEY (owner_id, version_seq),
     FOREIGN KEY (owner_id, version_seq) REFERENCES versions (owner_id, seq) ON DELETE CASCADE
 ) {clustered};

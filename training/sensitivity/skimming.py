@@ -1,24 +1,29 @@
-"""The network that `ownmem.profile.sensitivity` runs, and how it learns."""
+"""The network that `ownmem.profile.skimmer` runs, and how it learns."""
 
 import numpy as np
 import torch
 from torch import nn
 from torch.nn import functional
 
-from ownmem.profile.pieces import PADDING
-from ownmem.profile.sensitivity import LONGEST, REACH
+from ownmem.profile import reader
+from ownmem.profile.pieces import PADDING, Vocabulary
+from ownmem.profile.skimmer import LONGEST, REACH, Skimmer, stretches
+from training.sensitivity import data
+from training.sensitivity.meanings import meanings
 
 _WIDTH, _SIGNS, _LEVELS = 32, 128, 31
 _BATCH, _RATE, _DECAY, _NOISE, _DROPOUT, _SPREAD = 128, 5e-3, 0.4, 0.5, 0.2, 0.3
+_EPOCHS = 6
+_RECALL = 0.85  # of the sensitive texts that are kept for tuning, many of which are hints
 _ORDINARY = 3  # for each sensitive example, in an epoch
 _JOINED = 0.25  # the share of examples that run on into an ordinary one
 
 
 class Network(nn.Module):
-    def __init__(self, meanings):
+    def __init__(self, vectors):
         super().__init__()
-        self.meanings = meanings * (_SPREAD / meanings.std())
-        self.project = nn.Linear(meanings.shape[1], _WIDTH, bias=False)
+        self.meanings = vectors * (_SPREAD / vectors.std())
+        self.project = nn.Linear(vectors.shape[1], _WIDTH, bias=False)
         self.signs = nn.Linear((2 * REACH + 1) * _WIDTH, _SIGNS)
         self.verdict = nn.Linear(2 * _SIGNS, 1)
 
@@ -71,9 +76,9 @@ def _batches(sensitive, contrasts, ordinary, chance):
         yield torch.tensor(padded), torch.tensor([label for _, label in batch])
 
 
-def fit(network, groups, chance, epochs):
+def _fit(network, groups, chance):
     """`groups` are the sensitive examples, the contrasts to them, and the other ordinary ones."""
-    batches = [batch for _ in range(epochs) for batch in _batches(*groups, chance)]
+    batches = [batch for _ in range(_EPOCHS) for batch in _batches(*groups, chance)]
     optimizer = torch.optim.AdamW(network.parameters(), weight_decay=_DECAY, fused=True)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, _RATE, len(batches), pct_start=0.1)
     for ids, labels in batches:
@@ -81,3 +86,33 @@ def fit(network, groups, chance, epochs):
         functional.binary_cross_entropy_with_logits(network(ids), labels).backward()
         optimizer.step()
         schedule.step()
+
+
+def _spellings(vocabulary, text):
+    """As written, and as others would type it. A text of several stretches has none."""
+    bare = text.rstrip(".。")
+    typed = (text, bare.lower().replace("'", ""), bare[0].upper() + bare[1:] + ".") if bare else ()
+    found = [list(stretches(vocabulary, each)) for each in typed]
+    return [ids[0] for ids in found if len(ids) == 1]
+
+
+def _groups(labels):
+    vocabulary = Vocabulary(reader.SHIPPED / reader.VOCABULARY)
+    contrasts = set(data.written("ordinary"))
+    sensitive, contrasting, ordinary = [], [], []
+    for text, is_sensitive in labels.items():
+        if not data.is_tenth(text) and (found := _spellings(vocabulary, text)):
+            group = sensitive if is_sensitive else contrasting if text in contrasts else ordinary
+            group.append(found)
+    return sensitive, contrasting, ordinary
+
+
+def train(labels, out, chance):
+    network = Network(meanings(reader.SHIPPED / reader.VOCABULARY))
+    _fit(network, _groups(labels), chance)
+    arrays = network.arrays()
+    np.savez(out, **arrays)
+    unbiased = Skimmer(out)
+    aside = [text for text, is_sensitive in labels.items() if is_sensitive and data.is_tenth(text)]
+    bias = np.quantile([max(unbiased.scores(text)) for text in aside], 1 - _RECALL)
+    np.savez_compressed(out, **arrays | {"verdict_bias": arrays["verdict_bias"] - np.float32(bias)})

@@ -1,4 +1,4 @@
-"""Whether a text touches on health, sex and relationships, money, faith, politics or the law.
+"""Whether a text that the reader does not read is sensitive, such as a reply or a document.
 
 A tiny network judges each sentence, as docs/sensitivity.md describes. Training shares this.
 """
@@ -15,7 +15,7 @@ from ownmem.profile import reader
 from ownmem.profile.pieces import PADDING, Vocabulary
 from ownmem.providers.onnx import PerProcess
 
-WEIGHTS: Final = Path(__file__).with_name("sensitivity.npz")
+WEIGHTS: Final = Path(__file__).with_name("skimmer.npz")
 REACH: Final = 2  # pieces on each side that are seen with a piece
 LONGEST: Final = 48  # pieces; a longer sentence is judged in stretches, lest its length hide a part
 _OVERLAP: Final = 12
@@ -23,17 +23,11 @@ _OVERLAP: Final = 12
 # past two asks for a higher score, up to one that a plain disclosure still passes.
 _PER_DOUBLING: Final = 0.25
 _HIGHEST_BAR: Final = 1.0
-_PLAIN: Final = 2.0
 
 
 def are_sensitive(texts: Sequence[str]) -> list[bool]:
     """A text is sensitive if a part of it is. When unsure, it is."""
     return [_shipped.get().is_sensitive(text) for text in texts]
-
-
-def is_plainly_sensitive(text: str) -> bool:
-    """For a text that there is other reason to think ordinary."""
-    return any(score > _PLAIN for score in _shipped.get().scores(text))
 
 
 def stretches(vocabulary: Vocabulary, text: str) -> Iterator[list[int]]:
@@ -45,7 +39,7 @@ def stretches(vocabulary: Vocabulary, text: str) -> Iterator[list[int]]:
                 yield stretch
 
 
-class Classifier:
+class Skimmer:
     def __init__(self, weights: Path = WEIGHTS) -> None:
         self._vocabulary = Vocabulary(reader.SHIPPED / reader.VOCABULARY)
         with np.load(weights) as file:
@@ -67,4 +61,4 @@ class Classifier:
             yield float(pooled @ weights["verdict"] + weights["verdict_bias"])
 
 
-_shipped: Final = PerProcess(Classifier)
+_shipped: Final = PerProcess(Skimmer)

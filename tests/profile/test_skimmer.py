@@ -3,7 +3,7 @@ import sys
 
 import pytest
 
-from ownmem.profile.sensitivity import are_sensitive
+from ownmem.profile.skimmer import are_sensitive
 
 CODE = """def retry(job, attempts=3):
     for attempt in range(attempts):
@@ -73,7 +73,7 @@ def test_each_text_is_judged_by_itself_and_a_blank_one_is_not_sensitive():
 
 def test_it_does_not_load_the_readers_network():
     program = (
-        "import sys; from ownmem.profile.sensitivity import are_sensitive; "
+        "import sys; from ownmem.profile.skimmer import are_sensitive; "
         "print(are_sensitive(['I have epilepsy']), 'onnxruntime' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", program], text=True) == "[True] False\n"
