@@ -13,7 +13,7 @@ OUT ?= build/reader
 
 ifneq ($(filter bench,$(MAKECMDGOALS)),)
 ifeq ($(strip $(DATA)),)
-$(error Name the conversations to measure on: make bench DATA=path/to/conversations.json)
+$(error Name the folder of the data to measure on: make bench DATA=path/to/data)
 endif
 endif
 

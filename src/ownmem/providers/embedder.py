@@ -61,8 +61,10 @@ def embeds_queries_alike(embedder: Embedder) -> bool:
     if not hasattr(embedder, "embed_queries"):
         return True
     if embedder.fingerprint not in _asks_alike:
-        both = (unit_vectors(embedder, _PROBES[0][:1], as_queries=each) for each in (True, False))
-        _asks_alike[embedder.fingerprint] = np.array_equal(*both)
+        asked, stored = (
+            unit_vectors(embedder, _PROBES[0][:1], as_queries=q) for q in (True, False)
+        )
+        _asks_alike[embedder.fingerprint] = np.array_equal(asked, stored)
     return _asks_alike[embedder.fingerprint]
 
 
