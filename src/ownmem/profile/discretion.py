@@ -1,7 +1,7 @@
 """Which statements and hits are sensitive."""
 
 import json
-from collections.abc import Collection, Iterable, Sized
+from collections.abc import Collection, Sized
 from typing import Final
 
 import numpy as np
@@ -103,16 +103,16 @@ class Discretion:
 
     def _echoes(self, row: int) -> bool:
         """An assistant may say again what it was told long ago, or in another conversation."""
-        if self._index.voice[row] != ASSISTANT:
+        if self._index.voice[row] != ASSISTANT or not (every := self._told()):
             return False
         [reply] = reading.by_seq(self._tx, [int(self._index.version_seq[row])]).values()
         heard = set(terms(reply.content))
-        if not (told := [each for each in self._told() if repeats(heard, each)]):
+        if not (told := [each for each in every if repeats(heard, each)]):
             return False
         sentences = (set(terms(each)) for each in every_sentence(reply.content))
         return any(repeats(sentence, each) for sentence in sentences for each in told)
 
-    def _told(self) -> Iterable[frozenset[str]]:
+    def _told(self) -> list[frozenset[str]]:
         known = self._known.terms
         is_marked = self._statements.stored.marks & rows.SENSITIVE > 0
         sensitive = np.flatnonzero(self._statements.lasting * is_marked).tolist()
