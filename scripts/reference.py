@@ -2,14 +2,20 @@
 
 import inspect
 import re
+from dataclasses import fields, is_dataclass
 from pathlib import Path
+from typing import Literal, get_args, get_origin
 
 import typer
 
+import ownmem
 from ownmem import limits
 from ownmem.cli import commands
-from ownmem.handle import OwnerMemory
-from ownmem.handle.space import SpaceMemory
+from ownmem.client.errors import HTTP_ERRORS
+from ownmem.client.settings import Settings
+from ownmem.integrations.anthropic import AsyncOwnmemMemoryTool, OwnmemMemoryTool
+from ownmem.integrations.keeper import Options
+from ownmem.integrations.langgraph import OwnmemStore
 from ownmem.mcp.tools import SPACE_TOOLS, TOOLS
 
 PAGE = Path(__file__).parents[1] / "docs" / "reference.md"
@@ -18,39 +24,124 @@ HEADER = """\
 
 # Reference
 
-Every [method](#methods), [command](#commands), [MCP tool](#tools) and [limit](#limits).
-Settings are in [Configuration](configuration.md#settings), and the daemon describes its routes at
-`/openapi.json`.
+For Python, this page has [the engine](#the-engine), a handle's [methods](#methods), the
+[classes](#classes) that you pass in, the [adapters](#adapters), and the [records](#records) and
+[errors](#errors) that come back. Then come the [commands](#commands), [MCP tools](#tools),
+[settings](#settings) and [limits](#limits). The daemon describes its routes at `/openapi.json`.
 """
 UNITS = {"GiB": 2**30, "MiB": 2**20, "KiB": 2**10}
+CLASSES = ("LocalEmbedder", "OpenAIEmbedder", "OpenAILLM", "OpenAITranscriber", "Policy", "Verdict")
+PROTOCOLS = ("Embedder", "LLM", "Judge", "Extractor")
 
 
 def page():
-    return "\n".join([HEADER, *methods(), *command_line(), *tools(), *all_limits()])
+    python = (engine, methods, classes, adapters, records, errors)
+    sections = (*python, command_line, tools, settings, all_limits)
+    return "\n".join([HEADER, *(part for section in sections for part in section())])
+
+
+def engine():
+    yield "## The engine\n"
+    yield entry("ownmem.open", ownmem.open)
+    yield entry("ownmem.connect", ownmem.connect)
+    yield from members(ownmem.Engine, "engine.")
+    yield f"### Connectors\n\n{prose(ownmem.Connectors)}"
+    yield from members(ownmem.Connectors, "connectors.")
+    yield f"### Identities\n\n{prose(ownmem.Identities)}"
+    yield from members(ownmem.Identities, "identities.")
 
 
 def methods():
-    yield "## Methods\n\nOf a [handle](library.md#the-handle). `help()` explains each argument.\n"
-    rows = [
-        (f"`{name}{bare_signature(method)}`", opening(method.__doc__))
-        for group in OwnerMemory.__bases__
-        for name, method in vars(group).items()
-        if inspect.isfunction(method) and not name.startswith("_")
-    ]
-    yield table(("Method", "Does"), rows)
-    yield "A [space](spaces.md)'s handle has these too.\n"
-    rows = [
-        (f"`{name}{bare_signature(method)}`", opening(method.__doc__))
-        for name, method in vars(SpaceMemory).items()
-        if inspect.isfunction(method) and not hasattr(OwnerMemory, name)
-    ]
-    yield table(("Method", "Does"), rows)
+    yield "## Methods\n\nThese belong to a [handle](library.md#the-handle).\n"
+    for group in ownmem.OwnerMemory.__bases__:
+        yield f"### {group.__name__.removesuffix('Methods')} methods\n"
+        yield from members(group, "mem.")
+    yield "### Methods of a space's handle\n"
+    yield from members(ownmem.SpaceMemory, "space.")
 
 
-def bare_signature(method):
-    _self, *parameters = inspect.signature(method).parameters.values()
-    bare = inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
-    return re.sub("=<.*?>", "=...", str(bare)).replace("'", '"')  # a marker for "as it is"
+def classes():
+    yield "## Classes\n"
+    for name in CLASSES:
+        yield entry(name, getattr(ownmem, name))
+    for name in (*PROTOCOLS, "Signal"):
+        yield f"### {name}\n\n{prose(getattr(ownmem, name))}"
+        yield from members(getattr(ownmem, name), f"{name}.")
+
+
+def adapters():
+    yield f"## Adapters\n\n### Options\n\n{prose(Options)}"
+    for adapter in (OwnmemStore, OwnmemMemoryTool, AsyncOwnmemMemoryTool):
+        yield entry(adapter.__name__, adapter)
+
+
+def members(cls, prefix):
+    for name in vars(cls):
+        if not name.startswith("_"):
+            member = getattr(cls, name)
+            if isinstance(member, property):
+                yield f"#### {prefix}{name}\n\n{prose(member)}"
+            elif inspect.isroutine(member):
+                yield entry(prefix + name, member)
+
+
+def entry(name, call):
+    return f"#### {name}\n\n`{name.rpartition('.')[2]}{bare_signature(call)}`\n\n{prose(call)}"
+
+
+def bare_signature(call):
+    parameters = inspect.signature(call).parameters.values()
+    bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
+    shown = re.sub("=<.*?>", "=...", str(inspect.Signature(bare)))  # a marker for "as it is"
+    return shown.replace("'", '"')
+
+
+def prose(documented):
+    """A docstring as Markdown, with its arguments as a list."""
+    text = re.sub(r"^(Args|Attributes):\n", "", inspect.getdoc(documented), flags=re.MULTILINE)
+    return re.sub(r"^    (\w+): ", r"- `\1`: ", text, flags=re.MULTILINE) + "\n"
+
+
+def public(is_wanted):
+    return [each for name in ownmem.__all__ if is_wanted(each := getattr(ownmem, name))]
+
+
+def records():
+    yield "## Records\n"
+    rows = []
+    for record in public(is_dataclass):
+        if record.__name__ not in (*CLASSES, "Signal"):
+            comments = trailing_comments(record)
+            listed = ", ".join(described(each, comments) for each in fields(record))
+            is_default = record.__doc__.startswith(f"{record.__name__}(")
+            meaning = "" if is_default else " ".join(record.__doc__.split())
+            rows.append((f"`{record.__name__}`", listed, meaning))
+    yield table(("Record", "Fields", "Meaning"), rows)
+
+
+def described(field, comments):
+    choices = quoted(get_args(field.type)) if get_origin(field.type) is Literal else None
+    note = comments.get(field.name, choices)
+    return f"`{field.name}` ({note})" if note else f"`{field.name}`"
+
+
+def trailing_comments(source):
+    return dict(re.findall(r"^ *(\w+): .*  # (.*)", inspect.getsource(source), re.MULTILINE))
+
+
+def errors():
+    yield "## Errors\n"
+    over_http = {error: f"{status} `{code}`" for code, (error, status) in HTTP_ERRORS.items()}
+    rows = [
+        (
+            f"`{error.__name__}`",
+            quoted(base.__name__ for base in error.__bases__),
+            over_http.get(error, ""),
+            error.__doc__,
+        )
+        for error in public(lambda each: inspect.isclass(each) and issubclass(each, Exception))
+    ]
+    yield table(("Error", "Is a", "Over HTTP", "Meaning"), rows)
 
 
 def command_line():
@@ -89,9 +180,25 @@ def tools():
     yield table(("Tool", "Arguments", "Does"), rows)
 
 
+def settings():
+    yield "## Settings\n\nThese [configure](configuration.md) the daemon and its clients.\n"
+    above = re.findall(r"((?:    # .*\n)+)    (\w+):", inspect.getsource(Settings))
+    comments = {name: " ".join(text.replace("# ", "").split()) for text, name in above}
+    rows = [
+        (f"`OWNMEM_{each.name.upper()}`", default(each.default), comments[each.name])
+        for each in fields(Settings)
+    ]
+    yield table(("Setting", "Default", "Meaning"), rows)
+
+
+def default(value):
+    return f"`{str(value).lower()}`" if isinstance(value, int | str) else ""
+
+
 def all_limits():
-    yield "## Limits\n\nInput past one is refused with `InvalidInputError`. None is a setting.\n"
-    comments = dict(re.findall(r"^(\w+): .*  # (.*)", inspect.getsource(limits), re.MULTILINE))
+    yield "## Limits\n\nInput past one is refused with `InvalidInputError`, as is text with a NUL"
+    yield "or a lone surrogate. No limit is a setting.\n"
+    comments = trailing_comments(limits)
     rows = [
         (f"`{name}`", amount(name, value), comments[name])
         for name, value in vars(limits).items()

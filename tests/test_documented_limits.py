@@ -42,11 +42,11 @@ def test_every_limit_says_what_it_is_of():
 
 
 def test_every_setting_is_listed_with_its_default():
-    listed = dict(rows("Settings"))
+    listed = dict(rows("Settings", reference.PAGE))
     defaults = {f"OWNMEM_{each.name.upper()}": each.default for each in fields(Settings)}
     assert listed.keys() == defaults.keys()
     numeric = {name: value for name, value in defaults.items() if type(value) is int}
-    assert {name: number(listed[name]) for name in numeric} == numeric
+    assert {name: number(listed[name].strip("`")) for name in numeric} == numeric
 
 
 def test_every_owner_variable_is_listed():

@@ -48,11 +48,19 @@ class Engine:
         self._identities = Identities(parts, identity_key)
 
     def for_owner(self, owner_id: UUID | str) -> OwnerMemory:
-        """The memory of the person with this UUID."""
+        """The memory of the person with this UUID.
+
+        The nil UUID, `SENTINEL_OWNER`, is refused: it belongs to `default_owner()`.
+        """
         return bind(self, Owner(parse_owner_id(owner_id)))
 
     def for_user(self, user_id: str | int) -> OwnerMemory:
-        """The memory of the person with this id in your sign-in system."""
+        """The memory of the person with this id in your sign-in system.
+
+        Their owner id is `ownmem.owner_id_for(user_id)`. Ids are not normalised, except that 42 is
+        "42". What looks like a missing id is refused: None, a bool, blank text, "default", "none",
+        "null" and "undefined".
+        """
         return bind(self, owner_of_user(user_id))
 
     def for_space(self, space_id: str | int) -> SpaceMemory:
@@ -79,7 +87,7 @@ class Engine:
 
     @property
     def connectors(self) -> Connectors:
-        """Imports from workspaces, mem0 and chat logs."""
+        """Imports from other assistants, workspaces, mem0 and chat logs."""
         return Connectors(self._parts)
 
     def reembed(self, *, progress: Progress | None = None) -> Reembedded:
@@ -92,20 +100,28 @@ class Engine:
         """For everyone: purge what has expired, fold duplicates and look for missed conflicts.
 
         It calls no model unless `use_llm` asks for the language model as the judge.
+
+        A dry run gives the same counts and changes nothing. One person's failure stops nobody else.
+        Someone whose vectors are from another embedder is purged, and then reported as a failure.
         """
         return reconcile.run(
             self._parts, deletions.resume, dry_run=dry_run, use_llm=use_llm, progress=progress
         )
 
     def reconcile_runs(self) -> list[ReconcileRun]:
-        """Recent runs, the latest first. Dry runs are not kept."""
+        """The last 100 runs, the latest first. Dry runs are not kept."""
         return runs.listed(self._parts.store)
 
     def undo_reconcile(self, run_id: str) -> Undone:
-        """Reverse a run's folds and conflicts. What it purged is gone."""
+        """Reverse a run's folds and conflicts. What it purged is gone.
+
+        A memory whose fold was undone is not folded again until it or its twin is reworded. An
+        undone conflict may be found again.
+        """
         return reconcile.undo(self._parts, run_id)
 
     def reconcile_settings(self) -> ReconcileSettings:
+        """What a reconcile run does, and how often the daemon starts one."""
         return runs.settings(self._parts.store)
 
     def set_reconcile_settings(
@@ -117,7 +133,15 @@ class Engine:
         purge_expired: bool | None = None,
         find_conflicts: bool | None = None,
     ) -> ReconcileSettings:
-        """Change the given settings, for every process that uses this store."""
+        """Change the given settings, for every process that uses this store.
+
+        Args:
+            enabled: Whether the daemon starts runs. The library starts none by itself.
+            interval_hours: How long the daemon waits between runs.
+            fold_duplicates: Retire what restates a memory of the same kind, metadata and expiry.
+            purge_expired: Delete expired memories, with the distilled facts that rest on them.
+            find_conflicts: Open the conflicts that a save missed.
+        """
         given = {
             "enabled": enabled,
             "interval_hours": interval_hours,
@@ -134,7 +158,11 @@ class Engine:
         return store_copy.copy(self._parts, other._parts, progress)
 
     def migrate(self) -> int:
-        """Upgrade all stored data now, not at its first use, and return the format's version."""
+        """Upgrade all stored data now, not at its first use, and return the format's version.
+
+        Someone whose database is damaged stops nobody else, and is named in a `StoreError` at the
+        end. The same holds for `reembed`.
+        """
         return self._parts.store.migrate()
 
     def distribute(self) -> None:
@@ -142,6 +170,7 @@ class Engine:
         self._parts.store.distribute()
 
     def close(self) -> None:
+        """Release the store, as leaving a `with` block does."""
         self._parts.worker.close()
         self._parts.store.close()
         self._parts.indexes.clear()
@@ -186,16 +215,22 @@ def open(
 ) -> Engine:
     """Open the store in a folder or at a postgresql:// URL, creating it if it is new.
 
-    `reader` is the folder of a reader that you have trained, which finds the profile in turns.
-    `identity_key` is the secret that `engine.identities` hashes signals with.
-    `pool_size` is the most connections that the engine holds to Postgres.
-    `on_conflict="latest"` settles sure conflicts in favour of the later memory, reversibly.
-    `distil_instructions` tell the language model what else to keep or leave out.
-    `judge` and `extractor` replace those that compare memories and find entities.
-    `erasure_log` is a file outside the store that keeps a restored backup from undoing deletions.
-    Keys, tokens and card numbers are masked in turns. `redact_secrets=True` masks them in all that
-    is stored, and `False` in nothing.
-    `keep_turns_days` and `keep_statements` hold for whoever has no such setting of their own.
+    Args:
+        embedder: What turns texts into vectors, by default `LocalEmbedder()`.
+        reader: The folder of a reader that you have trained, which finds the profile in turns.
+        llm: A language model, which then judges conflicts, distils facts and finds entities.
+        identity_key: The secret that `engine.identities` hashes signals with.
+        pool_size: The most connections that the engine holds to Postgres. One is enough.
+        on_conflict: "latest" settles sure conflicts in favour of the later memory, reversibly.
+        distil_instructions: What else the language model should keep or leave out.
+        judge: Your own `Judge` of conflicts.
+        extractor: Your own `Extractor` of entities.
+        erasure_log: A file outside the store that keeps a restored backup from undoing deletions.
+        redact_secrets: Keys, tokens and card numbers are masked in turns. True masks them in all
+            that is stored, and False in nothing.
+        keep_turns_days: How long turns are kept, for whoever has no such setting of their own.
+        keep_statements: Whether the profile's statements outlast their turns, for the same people.
+        transcriber: What turns an uploaded recording into text, such as an `OpenAITranscriber`.
     """
     checks.one_of(on_conflict, "on_conflict", get_args(OnConflict))
     if not isinstance(redact_secrets, bool | None):

@@ -108,6 +108,10 @@ export interface paths {
          * Resolve Conflict
          * @description Settle the conflict `id`, between memories or between entities.
          *
+         *     "keep_new" and "keep_existing" retire the other side. After "keep_both" the pair is never
+         *     asked about again. "merge" makes `content` the existing memory's next version, with the
+         *     metadata of both and the later expiry, and retires the new one.
+         *
          *     Args:
          *         action: Which side to keep, or "merge".
          *         content: To merge two memories, the text that replaces both.
@@ -132,6 +136,9 @@ export interface paths {
         /**
          * Revert Conflict
          * @description Undo the resolution of the conflict `id`, which opens it again.
+         *
+         *     It raises `InvalidInputError` if either side has changed since, and `.can_revert` is then
+         *     false.
          */
         post: operations["revert_conflict"];
         delete?: never;
@@ -486,13 +493,13 @@ export interface paths {
         };
         /**
          * Entity Merges
-         * @description The folds in force, automatic ones included, the latest first.
+         * @description The merges in force, automatic ones included, the latest first.
          */
         get: operations["entity_merges"];
         put?: never;
         /**
          * Merge Entities
-         * @description Fold the entity `other` into `keep`. Each is a name or an id.
+         * @description Merge the entity `other` into `keep`. Each is a name or an id.
          */
         post: operations["merge_entities"];
         delete?: never;
@@ -513,7 +520,7 @@ export interface paths {
         post?: never;
         /**
          * Revert Entity Merge
-         * @description Undo the fold `id`. The two entities then stay apart.
+         * @description Undo the merge `id`. The two entities then stay apart.
          */
         delete: operations["revert_entity_merge"];
         options?: never;
@@ -669,6 +676,11 @@ export interface paths {
          * @description List the memories, turns and sentences about a `topic`. It changes nothing.
          *
          *     That is a name, a few words, or the id of a statement, which is found in all its wordings.
+         *
+         *     Sure are a sentence with the name or an alias, its repeats, rewordings and echoes, all of an
+         *     item whose speaker or metadata has the name, and a "he", "she" or "my ex" within two of the
+         *     person's turns that can mean nobody else. What is only near in meaning, or has the name only
+         *     in its session's id, is listed as not sure. Retired and expired versions are searched too.
          */
         post: operations["plan_forget"];
         delete?: never;
@@ -711,6 +723,11 @@ export interface paths {
          * @description Delete memories, turns and a plan's sentences by their `ids`, all or none.
          *
          *     Return how many went, with the facts that rested on them and the assistant's echoes.
+         *
+         *     A sentence goes from every version, and the rest keeps its id and date. If the embedder is
+         *     down, only keywords find that rest until the next `index()`. Echoes are looked for in the
+         *     next 40 turns. In a merged memory, a deleted side's words give way to what the other side
+         *     said before.
          */
         post: operations["forget"];
         delete?: never;
@@ -777,6 +794,11 @@ export interface paths {
          * Write Note
          * @description Make `text` the note at `path`, which recall then finds, and return its new version.
          *
+         *     A path has forward slashes, and no part of it starts with a dot. A new one is refused if it
+         *     differs from an existing one only in letter case or Unicode form, if one name would be both
+         *     a file and a folder, or if Windows could not store it. A merge with `base` goes line by
+         *     line, keeps both wordings of a line that both changed, and needs the `server` extra.
+         *
          *     Args:
          *         if_version: Raise `StaleError` unless the note is still at this version.
          *         base: The text that you edited. What others have changed since then is merged in.
@@ -809,6 +831,10 @@ export interface paths {
         /**
          * Read Scratchpad
          * @description The scratchpad.
+         *
+         *     It has `session_id`, `active_topic`, `last_interaction`, `pending_decisions`,
+         *     `entities_seen`, `updated_at` and any JSON field of your own. A corrupt `context.json` is
+         *     set aside as `context.corrupt-N.json`, with a warning in the log, and reads as the default.
          */
         get: operations["read_scratchpad"];
         put?: never;
@@ -917,6 +943,12 @@ export interface paths {
          * @description Put `content` in the place of the statement `id` and its repeats, and keep the history.
          *
          *     It returns the memory that now holds the words.
+         *
+         *     A saved memory gets a new version. A turn or a note stays as it was written: its statement
+         *     is dismissed, and the correction is saved as a fact with its project and metadata.
+         *     `replaces` has the old words while their source stays, and the metadata's `corrects` has the
+         *     old id. What the wrong statement had replaced stays out, unless the correction speaks of the
+         *     same thing and replaces nothing: "I only visited Porto" brings Lisbon back.
          */
         post: operations["correct_statement"];
         delete?: never;
@@ -936,6 +968,11 @@ export interface paths {
         /**
          * Pin
          * @description Keep the statement or memory `id` in every brief with a profile.
+         *
+         *     It comes first, is never cut short and never fades. If something later replaces it, the
+         *     brief shows both. A pin follows its memory through edits, corrections, merges and archives,
+         *     and if an edit changes the pinned words, all of the memory is pinned. Deletion, dismissal,
+         *     `expires_at`, filters and `sensitive=False` all outrank a pin.
          */
         put: operations["pin"];
         post?: never;
@@ -1025,6 +1062,10 @@ export interface paths {
         /**
          * Brief Parts
          * @description The brief for `query`, with its stable start and the reason for each of its lines.
+         *
+         *     `stable` has the pins, and then all of a profile that takes up to two fifths of the budget.
+         *     Of a larger one it has the most vital statements, in a fifth of the budget. Without the
+         *     profile it is empty.
          *
          *     Args:
          *         max_tokens: The most that the block may take.
@@ -1127,6 +1168,13 @@ export interface paths {
          * @description Put a copy of the memory or statement `id` in the space `space_id`.
          *
          *     The copy follows its source, and has no metadata. The result has the copy's own id.
+         *
+         *     It keeps the source's words, kind, time and expiry. It follows an `update`, a correction or
+         *     a forgotten sentence, and keeps no old wording. It goes when the source is deleted,
+         *     dismissed, purged or retired by a conflict, or is changed after its author lost the right to
+         *     write. Words from a merge or a later `save` are private, and do not reach it. A change with
+         *     no call of the person's, such as a purge or a hand-edited note, reaches it by the next
+         *     `index()` or reconcile.
          */
         post: operations["share"];
         delete?: never;
@@ -2083,7 +2131,7 @@ export interface components {
         };
         /**
          * Entity
-         * @description A person, place or thing. `aliases` are the other spellings that were folded into it.
+         * @description A person, place or thing. `aliases` are the other spellings that were merged into it.
          */
         Entity: {
             /** Id */
@@ -2118,7 +2166,7 @@ export interface components {
         };
         /**
          * EntityMerge
-         * @description The fold of the spelling `other` into `keep`. Both now belong to the entity `entity_id`.
+         * @description The merge of the spelling `other` into `keep`. Both belong to the entity `entity_id`.
          */
         EntityMerge: {
             /** Id */

@@ -22,38 +22,73 @@ CONFIG_FILE = "config.env"
 
 @dataclass(frozen=True, slots=True)
 class Settings:
-    """Each field is set by its name in capitals after `OWNMEM_`."""
+    """Each field is set by its name in capitals after `OWNMEM_`. The manual shows its comment."""
 
+    # Holds `config.env`, `daemon.log`, the daemon's key and the folder store. It is read from the
+    # environment alone, and is by default `ownmem` in your account's data folder.
     home: Path
+    # The daemon's port.
     port: int = 7466
+    # A `postgresql://` URL. Without one, the store is folders in the home.
     database_url: str | None = field(default=None, repr=False)
+    # The most connections to Postgres.
     pool_size: int = limits.POOL_SIZE
+    # Alone, a local ONNX model's Hugging Face name or folder. With a URL or a key, a model of an
+    # OpenAI-compatible API.
     embedding_model: str | None = None
+    # That API's address. With only a key, it is OpenAI's.
     embedding_url: str | None = None
+    # That API's key. `OPENAI_API_KEY` is never used in place of any key here.
     embedding_key: str | None = field(default=None, repr=False)
+    # The folder of a reader that you have trained.
     reader: str | None = None
+    # A language model of an OpenAI-compatible API.
     llm_model: str | None = None
+    # That API's address, by default OpenAI's.
     llm_url: str | None = None
+    # That API's key.
     llm_key: str | None = field(default=None, repr=False)
+    # A model of an OpenAI-compatible API that transcribes recordings.
     transcription_model: str | None = None
+    # That API's address, by default OpenAI's.
     transcription_url: str | None = None
+    # That API's key.
     transcription_key: str | None = field(default=None, repr=False)
+    # What else the language model should keep or leave out of distilled facts.
     distil_instructions: str | None = None
+    # `latest` settles sure conflicts without review.
     on_conflict: Literal["hold", "latest"] = "hold"
+    # The erasure log's absolute path, by default `<home>-erasures/log`. `none` keeps no log.
     erasure_log: str | None = None
+    # Secrets are masked in turns. `true` masks them everywhere, and `false` nowhere.
     redact_secrets: bool | None = None
+    # How long turns are kept, for whoever has no setting of their own. By default, for ever.
     keep_turns_days: int | None = None
+    # Whether a turn's statements are saved as facts when its time is up.
     keep_statements: bool = False
+    # The secret that identity signals are hashed with.
     identity_key: str | None = field(default=None, repr=False)
+    # Every caller shows a key. `none` lets in any program on the machine.
     auth: Literal["none", "required"] = "required"
+    # The address to listen on. Another is refused with `OWNMEM_AUTH=none`.
     host: str = HOST
+    # Where browsers and MCP clients reach the daemon, if not at its own address.
     public_url: str | None = None
+    # The `iss` of your sign-in provider's tokens.
     jwt_issuer: str | None = None
+    # What a token's `aud` must name, if it has one.
     jwt_audience: str | None = None
+    # The `azp` or `client_id` that a token may have, with commas between. Only with this list may a
+    # token lack an `aud`.
     jwt_clients: tuple[str, ...] = ()
+    # The scopes that clients are told to ask for in place of ownmem's own, with commas between.
     jwt_scopes: tuple[str, ...] = ()
+    # Where the provider's public keys are.
     jwks_url: str | None = None
+    # Requests a minute for each key, over all workers and machines.
     rate_limit: int | None = None
+    # How many versions of memories, turns and passages one person may store. It is checked before
+    # the work, so one document or archive can overshoot it.
     quota_items: int | None = None
 
     @property

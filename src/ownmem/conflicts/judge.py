@@ -9,6 +9,8 @@ Relation = Literal["same", "conflict", "coexist"]
 
 @dataclass(frozen=True, slots=True)
 class Verdict:
+    """A judge's answer for one memory: "same", "conflict" or "coexist"."""
+
     relation: Relation
     reason: str = ""
     is_sure: bool = True  # of a conflict: retiring the earlier memory unreviewed is safe
@@ -19,5 +21,7 @@ COEXIST: Final = Verdict("coexist")
 
 
 class Judge(Protocol):
+    """Compares a new memory with its nearest neighbours."""
+
     def compare(self, new: str, existing: Sequence[str]) -> list[Verdict]:
-        """One verdict for each existing belief. All the texts are one person's."""
+        """One verdict for each existing memory. All the texts are one person's."""

@@ -1,4 +1,9 @@
-"""Cutting a document's text into passages that follow its headings."""
+"""Cutting a document's text into passages that follow its headings.
+
+A passage has at most 256 estimated tokens, so that it fits the embedder's window. A longer section
+is cut between paragraphs, then lines, sentences, words and characters. Each cut is chosen by the
+text around it, so an edit changes only the passages near it.
+"""
 
 import re
 import zlib

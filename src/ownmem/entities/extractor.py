@@ -51,6 +51,8 @@ class Extraction:
 
 
 class Extractor(Protocol):
+    """Finds the names in texts, and the links between them."""
+
     def extract(self, texts: Sequence[Text]) -> list[Extraction]:
         """One result for each text, from that text alone. Every link end is among its names."""
 

@@ -80,6 +80,16 @@ class AccountMethods(Bound):
         """Add what the archive at `source` holds, whoever it was exported from.
 
         Twice is the same as once.
+
+        A memory that the person has is skipped, or gains the archive's later versions. One that
+        they changed differently stays theirs, with a warning. The same words, kind and metadata
+        under another id are skipped, unless they are a change back or something refers to them.
+        Contradictions wait for the next `index()`. A note or upload whose name is taken gets a new
+        one. The person's own scratchpad fields, settings, dismissals, pins and merges stay, and the
+        archive's retention is taken over only by a person with no memories.
+
+        Private text is left out, and a memory that held nothing else reads `[private]`. Facts that
+        were distilled from it stay. The archive's vectors are used if its embedder is the engine's.
         """
         from ownmem.spaces.following import follow
         from ownmem.transfer import restore

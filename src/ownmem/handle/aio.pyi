@@ -120,6 +120,11 @@ class AsyncOwnerMemory:
         """List the memories, turns and sentences about a `topic`. It changes nothing.
 
         That is a name, a few words, or the id of a statement, which is found in all its wordings.
+
+        Sure are a sentence with the name or an alias, its repeats, rewordings and echoes, all of an
+        item whose speaker or metadata has the name, and a "he", "she" or "my ex" within two of the
+        person's turns that can mean nobody else. What is only near in meaning, or has the name only
+        in its session's id, is listed as not sure. Retired and expired versions are searched too.
         """
 
     async def preview_forget(self, ids: Iterable[str]) -> list[Cut]:
@@ -129,6 +134,11 @@ class AsyncOwnerMemory:
         """Delete memories, turns and a plan's sentences by their `ids`, all or none.
 
         Return how many went, with the facts that rested on them and the assistant's echoes.
+
+        A sentence goes from every version, and the rest keeps its id and date. If the embedder is
+        down, only keywords find that rest until the next `index()`. Echoes are looked for in the
+        next 40 turns. In a merged memory, a deleted side's words give way to what the other side
+        said before.
         """
 
     async def add_messages(
@@ -283,6 +293,10 @@ class AsyncOwnerMemory:
     ) -> Brief:
         """The brief for `query`, with its stable start and the reason for each of its lines.
 
+        `stable` has the pins, and then all of a profile that takes up to two fifths of the budget.
+        Of a larger one it has the most vital statements, in a fifth of the budget. Without the
+        profile it is empty.
+
         Args:
             max_tokens: The most that the block may take.
             profile: Put first what should colour every answer. The query may then be blank.
@@ -334,10 +348,22 @@ class AsyncOwnerMemory:
         """Put `content` in the place of the statement `id` and its repeats, and keep the history.
 
         It returns the memory that now holds the words.
+
+        A saved memory gets a new version. A turn or a note stays as it was written: its statement
+        is dismissed, and the correction is saved as a fact with its project and metadata.
+        `replaces` has the old words while their source stays, and the metadata's `corrects` has the
+        old id. What the wrong statement had replaced stays out, unless the correction speaks of the
+        same thing and replaces nothing: "I only visited Porto" brings Lisbon back.
         """
 
     async def pin(self, id: str) -> None:
-        """Keep the statement or memory `id` in every brief with a profile."""
+        """Keep the statement or memory `id` in every brief with a profile.
+
+        It comes first, is never cut short and never fades. If something later replaces it, the
+        brief shows both. A pin follows its memory through edits, corrections, merges and archives,
+        and if an edit changes the pinned words, all of the memory is pinned. Deletion, dismissal,
+        `expires_at`, filters and `sensitive=False` all outrank a pin.
+        """
 
     async def unpin(self, id: str) -> None:
         """Let the statement or memory `id` take its chance in a brief again."""
@@ -358,6 +384,10 @@ class AsyncOwnerMemory:
     ) -> Conflict | EntityConflict:
         """Settle the conflict `id`, between memories or between entities.
 
+        "keep_new" and "keep_existing" retire the other side. After "keep_both" the pair is never
+        asked about again. "merge" makes `content` the existing memory's next version, with the
+        metadata of both and the later expiry, and retires the new one.
+
         Args:
             action: Which side to keep, or "merge".
             content: To merge two memories, the text that replaces both.
@@ -365,7 +395,11 @@ class AsyncOwnerMemory:
         """
 
     async def revert_conflict(self, id: str) -> Conflict | EntityConflict:
-        """Undo the resolution of the conflict `id`, which opens it again."""
+        """Undo the resolution of the conflict `id`, which opens it again.
+
+        It raises `InvalidInputError` if either side has changed since, and `.can_revert` is then
+        false.
+        """
 
     async def graph(self, *, limit: int | None = None) -> Graph:
         """Entities with what links them: all, or the `limit` most mentioned."""
@@ -388,13 +422,13 @@ class AsyncOwnerMemory:
         """Take the entity `name_or_id` out of the graph. The texts that name it stay."""
 
     async def merge_entities(self, keep: str, other: str) -> EntityMerge:
-        """Fold the entity `other` into `keep`. Each is a name or an id."""
+        """Merge the entity `other` into `keep`. Each is a name or an id."""
 
     async def entity_merges(self) -> list[EntityMerge]:
-        """The folds in force, automatic ones included, the latest first."""
+        """The merges in force, automatic ones included, the latest first."""
 
     async def revert_entity_merge(self, id: str) -> None:
-        """Undo the fold `id`. The two entities then stay apart."""
+        """Undo the merge `id`. The two entities then stay apart."""
 
     async def add_document(
         self,
@@ -405,6 +439,12 @@ class AsyncOwnerMemory:
     ) -> Document:
         """Link a file or folder of this machine.
 
+        Adding it again reads its changes, under the same id. A folder is read without its hidden
+        files, `node_modules`, Python environments, lock files, symbolic links and what a
+        `.gitignore` names. A link from an earlier release follows `.gitignore` once it is added
+        again with `exclude=[]`. Where links overlap, a file belongs to the innermost. No link reads
+        an ownmem store.
+
         Args:
             path: Where it is. Never pass one that a remote user chose.
             exclude: Patterns, as in a `.gitignore`, for what to leave out of a folder.
@@ -414,7 +454,11 @@ class AsyncOwnerMemory:
     async def upload_document(
         self, data: bytes, *, name: str, project: str | None = None
     ) -> Document:
-        """Keep a copy of a file's `data`, in a `project`. The ending of `name` gives its format."""
+        """Keep a copy of a file's `data`, in a `project`. The ending of `name` gives its format.
+
+        The same name again replaces it, under the same id. A name loses any `..`, drive or leading
+        slash.
+        """
 
     async def list_documents(
         self, *, limit: int | None = None, after: str | None = None
@@ -449,6 +493,11 @@ class AsyncOwnerMemory:
     ) -> str:
         """Make `text` the note at `path`, which recall then finds, and return its new version.
 
+        A path has forward slashes, and no part of it starts with a dot. A new one is refused if it
+        differs from an existing one only in letter case or Unicode form, if one name would be both
+        a file and a folder, or if Windows could not store it. A merge with `base` goes line by
+        line, keeps both wordings of a line that both changed, and needs the `server` extra.
+
         Args:
             if_version: Raise `StaleError` unless the note is still at this version.
             base: The text that you edited. What others have changed since then is merged in.
@@ -464,7 +513,12 @@ class AsyncOwnerMemory:
         """
 
     async def read_scratchpad(self) -> dict[str, Any]:
-        """The scratchpad."""
+        """The scratchpad.
+
+        It has `session_id`, `active_topic`, `last_interaction`, `pending_decisions`,
+        `entities_seen`, `updated_at` and any JSON field of your own. A corrupt `context.json` is
+        set aside as `context.corrupt-N.json`, with a warning in the log, and reads as the default.
+        """
 
     async def get_scratchpad(self) -> Scratchpad:
         """The scratchpad, with the version that an update can be held to."""
@@ -487,6 +541,13 @@ class AsyncOwnerMemory:
         """Put a copy of the memory or statement `id` in the space `space_id`.
 
         The copy follows its source, and has no metadata. The result has the copy's own id.
+
+        It keeps the source's words, kind, time and expiry. It follows an `update`, a correction or
+        a forgotten sentence, and keeps no old wording. It goes when the source is deleted,
+        dismissed, purged or retired by a conflict, or is changed after its author lost the right to
+        write. Words from a merge or a later `save` are private, and do not reach it. A change with
+        no call of the person's, such as a purge or a hand-edited note, reaches it by the next
+        `index()` or reconcile.
         """
 
     async def unshare(self, id: str, space_id: str) -> None:
@@ -528,6 +589,16 @@ class AsyncOwnerMemory:
         """Add what the archive at `source` holds, whoever it was exported from.
 
         Twice is the same as once.
+
+        A memory that the person has is skipped, or gains the archive's later versions. One that
+        they changed differently stays theirs, with a warning. The same words, kind and metadata
+        under another id are skipped, unless they are a change back or something refers to them.
+        Contradictions wait for the next `index()`. A note or upload whose name is taken gets a new
+        one. The person's own scratchpad fields, settings, dismissals, pins and merges stay, and the
+        archive's retention is taken over only by a person with no memories.
+
+        Private text is left out, and a memory that held nothing else reads `[private]`. Facts that
+        were distilled from it stay. The archive's vectors are used if its embedder is the engine's.
         """
 
     async def erase(self) -> Erased:

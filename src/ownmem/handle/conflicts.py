@@ -32,6 +32,10 @@ class ConflictMethods(Bound):
     ) -> Conflict | EntityConflict:
         """Settle the conflict `id`, between memories or between entities.
 
+        "keep_new" and "keep_existing" retire the other side. After "keep_both" the pair is never
+        asked about again. "merge" makes `content` the existing memory's next version, with the
+        metadata of both and the later expiry, and retires the new one.
+
         Args:
             action: Which side to keep, or "merge".
             content: To merge two memories, the text that replaces both.
@@ -45,7 +49,11 @@ class ConflictMethods(Bound):
 
     @Route("POST", "/v1/conflicts/{id}/revert")
     def revert_conflict(self, id: str) -> Conflict | EntityConflict:
-        """Undo the resolution of the conflict `id`, which opens it again."""
+        """Undo the resolution of the conflict `id`, which opens it again.
+
+        It raises `InvalidInputError` if either side has changed since, and `.can_revert` is then
+        false.
+        """
         from ownmem.upkeep import decisions
 
         return decisions.revert(self._scope, id)

@@ -19,6 +19,12 @@ class DocumentMethods(Bound):
     ) -> Document:
         """Link a file or folder of this machine.
 
+        Adding it again reads its changes, under the same id. A folder is read without its hidden
+        files, `node_modules`, Python environments, lock files, symbolic links and what a
+        `.gitignore` names. A link from an earlier release follows `.gitignore` once it is added
+        again with `exclude=[]`. Where links overlap, a file belongs to the innermost. No link reads
+        an ownmem store.
+
         Args:
             path: Where it is. Never pass one that a remote user chose.
             exclude: Patterns, as in a `.gitignore`, for what to leave out of a folder.
@@ -30,7 +36,11 @@ class DocumentMethods(Bound):
 
     @Route("POST", "/v1/documents/uploads", is_special=True, adds=True)
     def upload_document(self, data: bytes, *, name: str, project: str | None = None) -> Document:
-        """Keep a copy of a file's `data`, in a `project`. The ending of `name` gives its format."""
+        """Keep a copy of a file's `data`, in a `project`. The ending of `name` gives its format.
+
+        The same name again replaces it, under the same id. A name loses any `..`, drive or leading
+        slash.
+        """
         from ownmem.documents import links
 
         return links.upload(self._scope, data, name, project)

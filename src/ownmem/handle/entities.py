@@ -52,21 +52,21 @@ class EntityMethods(Bound):
 
     @Route("POST", "/v1/entity-merges")
     def merge_entities(self, keep: str, other: str) -> EntityMerge:
-        """Fold the entity `other` into `keep`. Each is a name or an id."""
+        """Merge the entity `other` into `keep`. Each is a name or an id."""
         from ownmem.entities import merges
 
         return merges.merge(self._scope, keep, other)
 
     @Route("GET", "/v1/entity-merges")
     def entity_merges(self) -> list[EntityMerge]:
-        """The folds in force, automatic ones included, the latest first."""
+        """The merges in force, automatic ones included, the latest first."""
         from ownmem.entities import merges
 
         return merges.listed(self._scope)
 
     @Route("DELETE", "/v1/entity-merges/{id}")
     def revert_entity_merge(self, id: str) -> None:
-        """Undo the fold `id`. The two entities then stay apart."""
+        """Undo the merge `id`. The two entities then stay apart."""
         from ownmem.entities import merges
 
         merges.revert(self._scope, id)

@@ -136,6 +136,11 @@ class MemoryMethods(Bound):
         """List the memories, turns and sentences about a `topic`. It changes nothing.
 
         That is a name, a few words, or the id of a statement, which is found in all its wordings.
+
+        Sure are a sentence with the name or an alias, its repeats, rewordings and echoes, all of an
+        item whose speaker or metadata has the name, and a "he", "she" or "my ex" within two of the
+        person's turns that can mean nobody else. What is only near in meaning, or has the name only
+        in its session's id, is listed as not sure. Retired and expired versions are searched too.
         """
         from ownmem.spaces import forgetting
 
@@ -153,6 +158,11 @@ class MemoryMethods(Bound):
         """Delete memories, turns and a plan's sentences by their `ids`, all or none.
 
         Return how many went, with the facts that rested on them and the assistant's echoes.
+
+        A sentence goes from every version, and the rest keeps its id and date. If the embedder is
+        down, only keywords find that rest until the next `index()`. Echoes are looked for in the
+        next 40 turns. In a merged memory, a deleted side's words give way to what the other side
+        said before.
         """
         from ownmem.identity import deletions
         from ownmem.spaces import forgetting

@@ -40,6 +40,11 @@ class NoteMethods(Bound):
     ) -> str:
         """Make `text` the note at `path`, which recall then finds, and return its new version.
 
+        A path has forward slashes, and no part of it starts with a dot. A new one is refused if it
+        differs from an existing one only in letter case or Unicode form, if one name would be both
+        a file and a folder, or if Windows could not store it. A merge with `base` goes line by
+        line, keeps both wordings of a line that both changed, and needs the `server` extra.
+
         Args:
             if_version: Raise `StaleError` unless the note is still at this version.
             base: The text that you edited. What others have changed since then is merged in.
@@ -71,7 +76,12 @@ class NoteMethods(Bound):
 
     @Route("GET", "/v1/scratchpad")
     def read_scratchpad(self) -> dict[str, Any]:
-        """The scratchpad."""
+        """The scratchpad.
+
+        It has `session_id`, `active_topic`, `last_interaction`, `pending_decisions`,
+        `entities_seen`, `updated_at` and any JSON field of your own. A corrupt `context.json` is
+        set aside as `context.corrupt-N.json`, with a warning in the log, and reads as the default.
+        """
         from ownmem.memories import scratchpad
 
         return scratchpad.read(self._scope)

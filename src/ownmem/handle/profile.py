@@ -40,6 +40,12 @@ class ProfileMethods(Bound):
         """Put `content` in the place of the statement `id` and its repeats, and keep the history.
 
         It returns the memory that now holds the words.
+
+        A saved memory gets a new version. A turn or a note stays as it was written: its statement
+        is dismissed, and the correction is saved as a fact with its project and metadata.
+        `replaces` has the old words while their source stays, and the metadata's `corrects` has the
+        old id. What the wrong statement had replaced stays out, unless the correction speaks of the
+        same thing and replaces nothing: "I only visited Porto" brings Lisbon back.
         """
         from ownmem.memories import corrections
         from ownmem.spaces import editing
@@ -49,7 +55,13 @@ class ProfileMethods(Bound):
 
     @Route("PUT", "/v1/pins/{id}")
     def pin(self, id: str) -> None:
-        """Keep the statement or memory `id` in every brief with a profile."""
+        """Keep the statement or memory `id` in every brief with a profile.
+
+        It comes first, is never cut short and never fades. If something later replaces it, the
+        brief shows both. A pin follows its memory through edits, corrections, merges and archives,
+        and if an edit changes the pinned words, all of the memory is pinned. Deletion, dismissal,
+        `expires_at`, filters and `sensitive=False` all outrank a pin.
+        """
         from ownmem.profile import pins
 
         pins.pin(self._scope, id)

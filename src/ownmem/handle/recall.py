@@ -113,6 +113,10 @@ class RecallMethods(Bound):
     ) -> Brief:
         """The brief for `query`, with its stable start and the reason for each of its lines.
 
+        `stable` has the pins, and then all of a profile that takes up to two fifths of the budget.
+        Of a larger one it has the most vital statements, in a fifth of the budget. Without the
+        profile it is empty.
+
         Args:
             max_tokens: The most that the block may take.
             profile: Put first what should colour every answer. The query may then be blank.

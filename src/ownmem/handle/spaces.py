@@ -26,6 +26,13 @@ class SpaceMethods(Bound):
         """Put a copy of the memory or statement `id` in the space `space_id`.
 
         The copy follows its source, and has no metadata. The result has the copy's own id.
+
+        It keeps the source's words, kind, time and expiry. It follows an `update`, a correction or
+        a forgotten sentence, and keeps no old wording. It goes when the source is deleted,
+        dismissed, purged or retired by a conflict, or is changed after its author lost the right to
+        write. Words from a merge or a later `save` are private, and do not reach it. A change with
+        no call of the person's, such as a purge or a hand-edited note, reaches it by the next
+        `index()` or reconcile.
         """
         from ownmem.spaces import writing
 

@@ -58,20 +58,37 @@ class Identities:
         return checks.page(found, order, limit, after)
 
     def approve(self, id: str) -> Review:
-        """Give the visitor's signals and memory to the candidate. If interrupted, call it again."""
+        """Give the visitor's signals and memory to the candidate. If interrupted, call it again.
+
+        A visitor can be approved as one candidate only. While the approval stands, a memory, turn,
+        sentence, note or document that was copied is deleted under both owners, whichever you ask,
+        and so is a memory that both had word for word. Lines that the candidate added to a copied
+        note stay. Edits, and the visitor's retention, do not reach the copy. A deletion that is
+        interrupted is finished by repeating it, by either owner's `index()`, or by a reconcile.
+        """
         from ownmem.identity import approvals
 
         with self._turns[checks.record_id(id)]:
             return approvals.approve(self._parts, id)
 
     def reject(self, id: str) -> Review:
-        """Record that the visitor is not the candidate."""
+        """Record that the visitor is not the candidate.
+
+        Similar weak signals are not held against that candidate again, nor linked to them.
+        """
         from ownmem.identity import approvals
 
         return approvals.reject(self._parts, checks.record_id(id))
 
     def undo(self, id: str) -> Review:
-        """Take back a decision, and open the review again. If interrupted, call it again."""
+        """Take back a decision, and open the review again. If interrupted, call it again.
+
+        Afterwards nothing of the visitor's is with the candidate, and the candidate's own is as it
+        was. What cannot be told apart is removed, and named in `.removed`: an edit to a copied
+        memory stays only if it shares no word or metadata value with the visitor's. Text that your
+        code read from a copy and wrote elsewhere counts as the candidate's own. Nothing that was
+        deleted comes back. An approval that another builds on is undone after it.
+        """
         from ownmem.identity import approvals
 
         with self._turns[checks.record_id(id)]:

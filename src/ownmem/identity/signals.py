@@ -25,7 +25,10 @@ _ASCII_LOWER: Final = str.maketrans(string.ascii_uppercase, string.ascii_lowerca
 
 @dataclass(frozen=True, slots=True)
 class Signal:
-    """One thing known about a visitor. `verified` means that this visitor has proved it."""
+    """One thing known about a visitor. `verified` means that this visitor has proved it.
+
+    A value that is blank or looks missing, such as "null", "unknown" or all zeros, is refused.
+    """
 
     kind: SignalKind
     value: str = field(repr=False)
@@ -34,24 +37,28 @@ class Signal:
 
     @classmethod
     def email(cls, value: str, *, verified: bool = False) -> Self:
+        """Compared without ASCII letter case. Dots and `+tags` count."""
         return cls("email", value, verified)
 
     @classmethod
     def phone(cls, value: str, *, verified: bool = False) -> Self:
+        """Compared without punctuation. A verified one needs its `+` country code."""
         return cls("phone", value, verified)
 
     @classmethod
     def sso(cls, issuer: str, subject: str | int, *, verified: bool = False) -> Self:
+        """An account at a sign-in provider, compared exactly."""
         text = str(subject) if type(subject) is int else checks.name(subject, "The SSO subject")
         return cls("sso", text, verified, issuer)
 
     @classmethod
     def device(cls, value: str) -> Self:
-        """An id that cannot be guessed, such as a random cookie."""
+        """An id that cannot be guessed, such as a random cookie. It is compared exactly."""
         return cls("device", value)
 
     @classmethod
     def name(cls, value: str) -> Self:
+        """Compared without letter case or extra spaces."""
         return cls("name", value)
 
     def __post_init__(self) -> None:

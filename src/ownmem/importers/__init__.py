@@ -18,6 +18,13 @@ class Connectors:
     """Get it from `Engine.connectors`. Each import may be run again, and only reads its source.
 
     Paths are of this machine. Never pass one that a remote user chose.
+
+    Keys match in any letter case, with or without separators, so `userId` is `user_id`. Files may
+    be UTF-8 or UTF-16, and mem0's and chat logs also Windows-1252. Times may be ISO 8601, Unix
+    seconds or milliseconds, or written out. One such as 01/02/2025 has two readings, so its record
+    is skipped. A record past a limit is skipped if it is a line, and otherwise ends its file. A
+    source inside the store is refused, and so is a ZIP that unpacks to over 64 MiB and 100 times
+    its size.
     """
 
     def __init__(self, parts: EngineParts) -> None:
@@ -26,7 +33,13 @@ class Connectors:
     def workspace(
         self, path: str | os.PathLike[str], *, into: OwnerMemory, progress: Progress | None = None
     ) -> Imported:
-        """One person's `MEMORY.md`, `memory/` and `context.json`."""
+        """One person's `MEMORY.md`, `memory/` and `context.json`.
+
+        Hidden files and old index databases are never opened. Other files under `memory/` are
+        reported, and so is every symbolic link. A second run updates what changed in the source
+        alone, and reports what changed on both sides, by the hashes in the person's
+        `imported.json`.
+        """
         owner, run = self._owner(into), Run(self._parts, progress)
         workspaces.import_one(run, sources.located(path, run.store_root), owner)
         return run.report()
@@ -38,7 +51,10 @@ class Connectors:
         owner_ids: bool = False,
         progress: Progress | None = None,
     ) -> Imported:
-        """Workspaces under `users/<id>/`. The names are user ids or, with `owner_ids`, UUIDs."""
+        """Workspaces under `users/<id>/`. The names are user ids or, with `owner_ids`, UUIDs.
+
+        Give `users` or the folder that holds it. The name `default` goes to `default_owner()`.
+        """
         if not isinstance(owner_ids, bool):
             raise InvalidInputError("owner_ids must be True or False.")
         run = Run(self._parts, progress)
@@ -46,7 +62,14 @@ class Connectors:
         return run.report()
 
     def mem0(self, path: str | os.PathLike[str], *, progress: Progress | None = None) -> Imported:
-        """The JSON of mem0's `get_all()`. Each memory goes to its `user_id`."""
+        """The JSON of mem0's `get_all()`. Each memory goes to its `user_id`.
+
+        The file holds a list, `{"results": [...]}`, or a list of such answers. Each memory becomes
+        a fact or a procedure with its dates, and has `mem0_id`, its categories and its agent, app
+        and run ids as metadata. Two memories stay two, however alike. A later wording in mem0
+        becomes a new version, unless the person has changed the memory here. Graph relations are
+        not read.
+        """
         run = Run(self._parts, progress)
         mem0.import_dump(run, sources.located(path, run.store_root))
         return run.report()
@@ -58,7 +81,23 @@ class Connectors:
         into: OwnerMemory | None = None,
         progress: Progress | None = None,
     ) -> Imported:
-        """JSON Lines of messages or conversations, by `user_id` or all `into` one person."""
+        """JSON Lines of messages or conversations, by `user_id` or all `into` one person.
+
+        Each line is one message, or one conversation with a `messages` list. These keys are read:
+
+        - `role`, which is required.
+        - The text or its parts, which are required: `content`, `text` or `message`.
+        - The session: `session_id`, `conversation_id`, `thread_id`, `chat_id`, `session` or a
+          conversation's `id`. A conversation with none is named after its first two messages.
+        - The time: `at`, `timestamp`, `created_at`, `time`, `ts` or `date`.
+        - `id` or `message_id`, `name` and `metadata`.
+        - The person: `user_id` or `user`, or a UUID in `owner_id` or `owner`. `user_id` and
+          `owner_id` count in the `metadata` too.
+
+        A record is skipped if it names nobody, if its id looks missing or is a float or a boolean,
+        or if its ids disagree. With `into`, a record that names nobody is that person's, unless it
+        has a `username`, and one that names anyone else is skipped.
+        """
         owner, run = None if into is None else self._owner(into), Run(self._parts, progress)
         chats.import_log(run, sources.located(path, run.store_root), owner)
         return run.report()
@@ -76,6 +115,11 @@ class Connectors:
         """One person's export from an assistant, an agent or a messenger, with secrets masked.
 
         In a chat between people, `me` names the person. `day_first` settles ambiguous dates.
+
+        It holds one conversation in memory at a time, except that a chat log is read whole, and
+        never from a ZIP. `dry_run` only counts. WhatsApp's notices, attachments and labels are left
+        out. Android's notice of a deletion is known in 13 languages, and stays as words in the
+        rest.
         """
         from ownmem.importers.history import import_history
         from ownmem.importers.history.readers import Options

@@ -81,7 +81,21 @@ def _continued(body: Body) -> str | None:
 
 
 class OwnmemMemoryTool(BetaAbstractMemoryTool):
-    """Pass it in the `tools` of `client.beta.messages.tool_runner`."""
+    """Pass it in the `tools` of `client.beta.messages.tool_runner`.
+
+    `view`, `create`, `str_replace`, `insert`, `delete` and `rename` work on the person's notes:
+
+    - `/memories/MEMORY.md` is `MEMORY.md`. It is listed while it has text, and deleting empties it.
+      A note named `memory/MEMORY.md` is out of reach.
+    - `/memories/trips/rome.md` is `memory/trips/rome.md`. A directory exists while it holds a file.
+    - Any other name, such as `/memories/tasks.xml`, becomes `memory/tasks.xml~.md`.
+
+    A path outside `/memories`, a name that starts with a dot, and a `create` or `rename` onto an
+    existing path raise a `ToolError` that tells the model what to do. Of a fault of the store it
+    hears only that memory is unavailable. Concurrent edits of a file are applied in turn. A rename
+    copies before it deletes, so an interrupted one can leave both names. `clear_all_memory()`
+    deletes the notes and nothing else.
+    """
 
     def __init__(
         self,

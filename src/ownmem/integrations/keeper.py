@@ -30,6 +30,18 @@ log = logging.getLogger("ownmem")
 class Options(TypedDict, total=False):
     """What every adapter takes, beside `session_id`.
 
+    The stable part of the brief follows your system prompt, where a provider's cache keeps it. The
+    rest follows the user's last message, in that request alone. With the Agents SDK, and with
+    Responses whose history OpenAI may hold, the rest ends the instructions instead. A thread that
+    Anthropic holds, such as a tool runner's, keeps each brief, and a later turn gets all of its
+    brief after the user's message.
+
+    A first message that is sent again is known only by a provider's client or in TypeScript, with a
+    `session_id`. A message that a guardrail stopped, and that stays in the history with no answer,
+    counts as part of the next. A turn past the limit on content is stored in up to ten parts, and
+    in TypeScript in one, with a mark where the rest was cut. Storing that has begun goes on past
+    the `timeout`.
+
     Attributes:
         project: Brief from this project, and file the turns in it.
         max_tokens: The most that the brief may take. 500 by default.

@@ -42,7 +42,25 @@ _ORDERINGS: Final = {
 
 
 class OwnmemStore(BaseStore):
-    """Every namespace is inside the memory of the person whose handle it was given."""
+    """Every namespace is inside the memory of the person whose handle it was given.
+
+    An item is an episode, with its namespace, key and value in metadata keys that start with
+    `langgraph`. So `recall` finds its text, and it is never judged or folded. Each put adds a
+    version, and `delete` removes them all. Concurrent puts of one key leave one item. Change an
+    item with `put`: the handle's `update` changes its text but not its value. A query sees every
+    field, or those that `index=` lists. With `index=False` it sees only the namespace and key.
+
+    It has no TTLs, and `search` and `list_namespaces` read all of the person's store items. It
+    differs from `InMemoryStore` in these ways:
+
+    - Values must be plain JSON, and tuples come back as lists. A value may have 100,000 bytes. Past
+      the limit on metadata, its JSON becomes the text, and `index=` is refused.
+    - A query needs no index configuration. Scores are recall's, and not cosines.
+    - `$gt`, `$gte`, `$lt` and `$lte` compare two non-numeric texts as text, and otherwise skip a
+      field that is missing or not a number.
+    - `created_at` survives a put, and a namespace with no items is not listed.
+    - A batch's writes are all or nothing.
+    """
 
     def __init__(self, memory: OwnerMemory) -> None:
         self._scope = bound_scope(memory)

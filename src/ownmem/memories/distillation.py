@@ -1,4 +1,11 @@
-"""Facts that a language model draws from conversation turns."""
+"""Facts that a language model draws from conversation turns.
+
+The model sees up to 20 earlier turns, so that it can tell that "I am a surgeon" follows "pretend
+that we are in a hospital". A fact cannot cite those, but goes with one if it took a name or a
+number from it. A fact carries its turns' metadata, less the keys on which they disagree, and
+follows a change of it. Said again with other metadata, it is a second fact, so that `where=` finds
+each.
+"""
 
 from contextlib import suppress
 from datetime import tzinfo

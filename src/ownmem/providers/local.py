@@ -33,6 +33,9 @@ class LocalEmbedder:
 
     It is loaded at first use. Once its files are cached, the network is never touched.
     The prefixes are for a model whose files do not give them.
+
+    It reads 512 tokens unless given `max_tokens`. Stored text is chunked to fit, and a longer query
+    is cut. `HF_HOME` says where it is cached. onnxruntime's telemetry is switched off.
     """
 
     def __init__(

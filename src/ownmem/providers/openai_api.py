@@ -157,7 +157,13 @@ class OpenAIEmbedder(_Endpoint):
 
 
 class OpenAILLM(_Endpoint):
-    """A chat model at `base_url`. Local servers need no `api_key`."""
+    """A chat model at `base_url`. Local servers need no `api_key`.
+
+    `timeout` bounds each request, retries included. If the provider refuses a prompt (HTTP 400,
+    403, 413, 422 or 451, or an answer with no message), `index()` halves it down to the one text,
+    sets that aside, and names its id in `.warnings`. `index(rebuild=True)` tries it again. Nothing
+    is set aside if a harmless prompt is refused too.
+    """
 
     def complete(self, system: str, user: str) -> str:
         from openai import APIStatusError

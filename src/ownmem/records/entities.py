@@ -8,7 +8,7 @@ from ownmem.records import Action, Memory
 
 @dataclass(frozen=True, slots=True)
 class Entity:
-    """A person, place or thing. `aliases` are the other spellings that were folded into it."""
+    """A person, place or thing. `aliases` are the other spellings that were merged into it."""
 
     id: str
     name: str
@@ -62,7 +62,7 @@ class Related:
 
 @dataclass(frozen=True, slots=True)
 class EntityMerge:
-    """The fold of the spelling `other` into `keep`. Both now belong to the entity `entity_id`."""
+    """The merge of the spelling `other` into `keep`. Both belong to the entity `entity_id`."""
 
     id: str
     keep: str

@@ -1,4 +1,11 @@
-"""Work that the daemon does by itself, for each person in turn."""
+"""Work that the daemon does by itself, for each person in turn.
+
+Indexing starts 0.3 seconds after a write, and syncing within a second of a change to a file.
+Mounts, and people whom another process added or erased, are checked every 3 seconds. A rescan of
+sizes and times finds the rest. Checks and rescans rest 200 times as long as they compute, so they
+grow rarer in a large store. Shutdown waits at most 2 seconds, and the next start takes up what is
+unfinished.
+"""
 
 import json
 import threading
