@@ -92,8 +92,11 @@ def test_the_examples_run(page, offline, tmp_path, monkeypatch, request):
         exec(compiled, namespace)
 
 
-def test_the_readme_has_an_example_that_runs():
-    assert any(may_run for _, may_run in examples(ROOT / "README.md"))
+def test_the_readme_shows_what_its_example_prints(tmp_path, monkeypatch, capsys):
+    code, shown, *_ = (token for token in parsed(ROOT / "README.md") if token.type == "fence")
+    monkeypatch.chdir(tmp_path)
+    exec(code.content, {})
+    assert capsys.readouterr().out == shown.content
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
