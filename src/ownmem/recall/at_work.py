@@ -63,7 +63,7 @@ def brief(
         view = View(tx, statements, samples, filters, now)
         work = Work(tx, statements, samples, filters.project)
         layout = Layout(tx, statements, view.for_news, room, now, sensitive=False)
-        layout.begin_after(heard, harmless=work.of_sight)
+        layout.begin_at(work, heard)
         layout.add_pins(view.pins())
         # The agent has its own session before it.
         is_elsewhere = index.session != index.sessions.get(session_id or "", NONE - 1)

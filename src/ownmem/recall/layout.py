@@ -13,6 +13,7 @@ from ownmem.profile.linking import Strength
 from ownmem.profile.pins import Pin
 from ownmem.profile.statements import Statements
 from ownmem.profile.succession import succession_of
+from ownmem.profile.work import Work
 from ownmem.recall.excerpts import Excerpt, matches
 from ownmem.recall.hits import Found
 from ownmem.recall.lines import LATER, Fact, Line, Lines
@@ -56,11 +57,12 @@ class Layout:
         self._wanted: set[int | str] = set()
         self._pins_left_out: list[str] = []
         self._given: Collection[str] = ()
+        self._work: Work | None = None
 
-    def begin_after(self, given: Collection[str], harmless: Collection[int]) -> None:
-        """The ids of entries that the model has already, and statements to tell all the same."""
-        self._given = given
-        self._discretion = Discretion(self._tx, self._statements, harmless)
+    def begin_at(self, work: Work, given: Collection[str]) -> None:
+        """For a coding agent, which has the entries with the `given` ids already."""
+        self._work, self._given = work, given
+        self._discretion = Discretion(self._tx, self._statements, harmless=work.of_sight)
 
     def know(self, found: list[Found]) -> None:
         self._found = {
@@ -229,9 +231,17 @@ class Layout:
         return any(words and heard.issuperset(words) for words in told)
 
     def _news(self, positions: Iterable[int]) -> list[int]:
-        each = (self._succession.news(n, self._allowed) for n in positions)
+        each = map(self._news_of, positions)
         news = dict.fromkeys(n for later in each for n in later if n not in self._shown)
         return self.tellable(list(news))
+
+    def _news_of(self, n: int) -> list[int]:
+        """A mere guess at a link brings nothing of the person's life along with their work."""
+        news = self._succession.news(n, self._allowed)
+        if not (self._work and self._work.of_work[n]):
+            return news
+        likely = self._succession.news(n, self._allowed, Strength.LIKELY)
+        return [later for later in news if self._work.of_work[later] or later in likely]
 
     def _lacks_news(self, positions: Iterable[int]) -> bool:
         """Whether what likely changed one of them is too sensitive to come along."""
