@@ -35,13 +35,13 @@ def test_replies_as_providers_send_them():
             ask(llm, "", {})
 
 
-def test_a_long_turn_goes_to_the_model_in_parts(opened, folder):
+def test_a_long_text_goes_to_the_model_in_parts(opened, folder):
     with OpenAIServer() as server:
         server.chat = lambda _: '{"facts": [], "texts": []}'
         mem = opened(folder, llm=ownmem.OpenAILLM("m", base_url=server.url)).for_user("kim")
-        mem.add_messages(
-            [{"role": "assistant", "content": "Bees swarm in May. " * 1000 + "The end."}]
-        )
+        text = "Bees swarm in May. " * 1000 + "The end."
+        mem.add_messages([{"role": "assistant", "content": text}])  # to be distilled
+        mem.save(text)  # to have its names found
         assert mem.index().pending == 0
     prompts = [request.body["messages"][1]["content"] for request in server.requests]
     assert max(map(len, prompts)) < 9000
