@@ -6,6 +6,7 @@ from pathlib import Path
 import yaml
 
 from ownmem.client.settings import load
+from scripts import reference
 from tests.test_documented_limits import rows
 
 ROOT = Path(__file__).parents[1]
@@ -24,7 +25,7 @@ def defaults():
 
 def test_every_documented_setting_reaches_the_container():
     passed = {name for name in defaults() if name.startswith("OWNMEM_")}
-    assert passed == set(dict(rows("Settings")))
+    assert passed == set(dict(rows("Settings", reference.PAGE)))
 
 
 def test_by_default_it_asks_for_keys_and_logs_erasures_on_a_volume_of_their_own():
