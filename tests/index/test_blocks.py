@@ -4,8 +4,9 @@ import pytest
 from ownmem.corpus import sentences
 from ownmem.handle import scope_of
 from ownmem.index import postings
-from ownmem.index.directions import Directions, steps_of
+from ownmem.index.directions import Directions
 from ownmem.store import packing
+from ownmem.store.packing import steps_of
 from tests.support.chunks import stored_chunks
 from tests.support.traces import traces
 

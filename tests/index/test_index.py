@@ -6,8 +6,9 @@ import numpy as np
 import pytest
 
 from ownmem import limits
-from ownmem.index.directions import Directions, steps_of
+from ownmem.index.directions import Directions
 from ownmem.recall import threads
+from ownmem.store.packing import steps_of
 
 TEXTS = ["Plays the oboe", "Lives in Ghent", "Which tea do you drink?", "Oolong, since Monday"]
 TEXTS += ["The committee went through the accounts line by line. " * 30]

@@ -119,7 +119,7 @@ def _store(
     if mentioned := {seqs[name] for named in types.values() for name in named}:
         doubts.ask_of_short_names(tx, mentioned, now)
     # Only at the end: a name that a rebuild drops here and finds there keeps its id and decisions.
-    if not tx.row("SELECT 1 FROM todo WHERE owner_id = :owner AND task = 'extract' LIMIT 1"):
+    if not todo.has_any(tx, "extract"):
         names.prune(tx)
     tx.take_seqs()  # so that recall reads the names again
 

@@ -10,8 +10,6 @@ from ownmem.index.columns import Ints, Mask, Table
 from ownmem.store.base import Vectors
 from ownmem.store.packing import Steps, steps_of
 
-__all__ = ["Directions", "steps_in", "steps_of"]
-
 
 def steps_in(stored: bytes, width: int) -> Steps:
     return np.frombuffer(stored, np.int8).reshape(-1, width)

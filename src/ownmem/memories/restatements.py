@@ -7,7 +7,7 @@ from typing import Final
 import numpy as np
 
 from ownmem.corpus import names, reading
-from ownmem.language.sentences import every_sentence
+from ownmem.language.sentences import every_place
 from ownmem.language.words import terms
 from ownmem.profile import backlog, naming
 from ownmem.profile.statements import statements_of
@@ -23,9 +23,8 @@ _TELLING: Final = 3  # words: fewer, such as a bare answer, may mean something e
 
 @dataclass(frozen=True, slots=True)
 class Restatements:
-    sentences: list[
-        tuple[str, str, str, bool]
-    ]  # each with its item's id, a reason, and if it is sure
+    # Each with its item's id, a reason, and whether it is sure
+    sentences: list[tuple[str, str, str, bool]]
     wordings: list[str]  # those that mean it wherever they stand
     passages: list[str]  # the ids of those that hold it
     _terms: set[frozenset[str]]
@@ -61,9 +60,4 @@ def of(scope: Scope, statement_id: str) -> Restatements:
 
 
 def _overlapping(text: str, start: int, stop: int) -> Iterator[str]:
-    end = 0
-    for sentence in every_sentence(text):
-        begin = text.index(sentence, end)
-        end = begin + len(sentence)
-        if begin < stop and start < end:
-            yield sentence
+    return (text[begin:end] for begin, end in every_place(text) if begin < stop and start < end)

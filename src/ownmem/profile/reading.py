@@ -6,7 +6,6 @@ from typing import Final, NamedTuple
 
 from ownmem.corpus import dismissals, last_query, writing
 from ownmem.corpus.writing import Draft
-from ownmem.index.directions import steps_of
 from ownmem.language.sentences import split
 from ownmem.language.words import is_foreign
 from ownmem.profile import linking, rows
@@ -19,6 +18,7 @@ from ownmem.providers.embedder import is_multilingual, unit_vectors
 from ownmem.records import CONTEXT
 from ownmem.scope import EngineParts, Scope
 from ownmem.store.base import Transaction
+from ownmem.store.packing import steps_of
 
 # What somebody chose to save is that many times likelier to last than the same words in a chat.
 ODDS: Final = {"fact": 8, "preference": 200, CONTEXT: 8}

@@ -34,9 +34,7 @@ class Fact(NamedTuple):
     text: str
     gist: Gist
     at: datetime
-    subject: int | None = (
-        None  # of a statement with no marks: no change, bare answer or other language
-    )
+    subject: int | None = None  # of a statement with no marks
 
     def tells(self, other: "Fact") -> bool:
         """Whether the other adds nothing to it."""
